@@ -1,6 +1,7 @@
 import { attestedOwner, type ClaimedEvent, parseEvent, type Tag, verifyEvent } from '@waggle/buzz'
 import { sha256Hex } from '@waggle/core/ids'
 import type { Community } from './community.ts'
+import type { Context } from './context.ts'
 import { firstTag, Kind, Limit, parseJson, reject } from './protocol.ts'
 
 export interface Identity {
@@ -52,7 +53,7 @@ export function authenticateSocket(
 
 /** NIP-98, but for the replay check, which comes after the quota. */
 export function readHttpProof(
-  community: Community,
+  { community, checksSignatures }: Context,
   header: string | undefined,
   request: { url: string; body: string },
 ): ClaimedEvent {
@@ -62,7 +63,7 @@ export function readHttpProof(
   const proof =
     parseEvent(parseJson(Buffer.from(token, 'base64').toString())) ?? reject('invalid NIP-98 event JSON', 401)
   if (proof.kind !== Kind.httpAuth) refuse(`expected kind ${Kind.httpAuth}, got ${proof.kind}`)
-  if (!verifyEvent(proof)) refuse('invalid Schnorr signature')
+  if (checksSignatures && !verifyEvent(proof)) refuse('invalid Schnorr signature')
   if (!isFresh(community, proof)) refuse(`event timestamp outside ±${Limit.authWindowSeconds}s window`)
   if (firstTag(proof, 'u') !== request.url) refuse('URL mismatch')
   if (firstTag(proof, 'method')?.toUpperCase() !== 'POST') refuse('method mismatch')

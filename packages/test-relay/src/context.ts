@@ -26,15 +26,17 @@ export interface Context {
   faults: FaultState
   limiter: RateLimiter
   stats: RelayStats
+  checksSignatures: boolean
 }
 
 export const UNKNOWN_HOST = 'relay: no community is configured for this host'
 
 /** Takes an event from the network. Returns the text of its `OK true`, or throws the refusal. */
-export function receiveEvent({ community, faults }: Context, event: ClaimedEvent, sender: string): string {
+export function receiveEvent(context: Context, event: ClaimedEvent, sender: string): string {
+  const { community, faults, checksSignatures } = context
   if (event.pubkey !== sender) reject('invalid: event pubkey does not match authenticated identity', 403)
   const refusal = faults.refusalFor(event)
   if (refusal) reject(refusal)
-  assertSigned(event)
+  if (checksSignatures) assertSigned(event)
   return ingest(community, event)
 }

@@ -115,8 +115,13 @@ export class DirectAccess {
   /** Throws the relay's refusal. */
   submit(signer: Signer, { kind, tags = [], content = '', created_at = this.now() }: Draft): VerifiedEvent {
     const event = signer.sign({ kind, tags, content, created_at })
-    ingest(this.#community, event)
+    this.accept(event)
     return event
+  }
+
+  /** Takes an event that was signed beforehand. Throws the relay's refusal. */
+  accept(event: VerifiedEvent): void {
+    ingest(this.#community, event)
   }
 
   deleteEvent(signer: Signer, event: Pick<ClaimedEvent, 'id'>): VerifiedEvent {

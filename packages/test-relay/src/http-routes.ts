@@ -47,7 +47,7 @@ export function httpRoutes(context: Context, pages: Hono | undefined): Hono {
   async function authenticate(request: HonoRequest): Promise<{ proof: ClaimedEvent; payload: unknown }> {
     const body = await request.text()
     const url = `http://${context.host}${request.path}`
-    const proof = readHttpProof(community, request.header('authorization'), { url, body })
+    const proof = readHttpProof(context, request.header('authorization'), { url, body })
     const refusal = limiter.hit('httpPerMinute', proof.pubkey)
     if (refusal) {
       stats.otherQuotaRefusals++

@@ -14,6 +14,8 @@ export interface TestRelayOptions {
   quotas?: QuotaSetting
   dialect?: Dialect
   requireMembership?: boolean
+  /** Off, it takes events and HTTP proofs on trust, so that a benchmark times the client alone. */
+  checksSignatures?: boolean
   /** Keeps events, members and the relay's key, so that a restart finds them. */
   storeFile?: string
   /** Serves a chat page to browsers at `/`. */
@@ -45,7 +47,7 @@ export async function startTestRelay(options: TestRelayOptions = {}): Promise<Te
   }
   const listener = await listen(
     port,
-    { community, faults, limiter, stats },
+    { community, faults, limiter, stats, checksSignatures: options.checksSignatures ?? true },
     options.chat && chatRoutes(direct, options.chat),
   )
   return Object.assign(direct, listener, {
