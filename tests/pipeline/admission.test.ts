@@ -31,19 +31,22 @@ test('forged and malformed events make no run, and do not shut out the genuine o
   expect(await bridge.prisma.run.count()).toBe(1)
 })
 
-test('a NUL, half a surrogate pair and a huge tag list do not block their batch', async () => {
+test('a NUL, half a surrogate pair, a huge tag list and deep JSON do not block their batch', async () => {
   const bridge = await createBridge()
   const padding = Array.from({ length: 20_000 }, (_, index) => ['t', `${index}`])
   const odd = [
     draft(bridge, 'a\0b', [['x', '\0']]),
     draft(bridge, '\ud83d'),
     draft(bridge, 'many', padding),
+    draft(bridge, '['.repeat(100_000) + ']'.repeat(100_000)),
   ].map((event) => bridge.lead.sign(event))
   for (const event of odd) bridge.relay.faults.inject(event)
+  const nested = JSON.parse('['.repeat(2000) + ']'.repeat(2000))
+  bridge.relay.faults.inject({ ...bridge.lead.sign(draft(bridge, 'nested')), content: nested })
   const plain = bridge.mention()
   await bridge.start()
   await bridge.settled()
-  expect([...odd, plain].map((event) => bridge.replies(event).length)).toEqual([1, 1, 1, 1])
+  expect([...odd, plain].map((event) => bridge.replies(event).length)).toEqual([1, 1, 1, 1, 1])
 })
 
 test('each check denies with its own reason, whatever the message claims', async () => {

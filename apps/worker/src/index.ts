@@ -6,6 +6,7 @@ import {
   Intake,
   Publisher,
   purgeExpiredText,
+  purgeSurplusDenials,
   type Runner,
   rollUpActivity,
   SessionPool,
@@ -100,6 +101,7 @@ export async function startWorker(
     worker.seal = await currentSealer(db.prisma, 'message')
     await purgeExpiredText(worker)
     await rollUpActivity(worker)
+    await purgeSurplusDenials(worker)
     await running?.keepHouse()
     for (const deadId of await forgetDeadProcesses(worker))
       wakes.discard(publisherQueue(deadId)).catch(() => {})

@@ -36,6 +36,15 @@ export class SessionPool {
     return { session: entry.session, release }
   }
 
+  /** False if this host lacks the key that the signer was sealed to. Other signers' work must go on even so. */
+  canBorrow(address: SignerAddress): boolean {
+    try {
+      return this.#open.has(sessionKey(address)) || Boolean(openSigner(this.worker.keyring, address.sealed))
+    } catch {
+      return false
+    }
+  }
+
   #connect({ sealed, relayUrl }: SignerAddress): RelaySession {
     const { keyring, network, settings } = this.worker
     const patienceMs = settings.WAGGLE_LEASE_SECONDS * 1000

@@ -24,9 +24,9 @@ interface RelayHttpOptions {
 }
 
 const TIMEOUT_MS = 30_000
-// The relay cuts a page and only then drops rows such as those with `h` in capitals, so a page that is
-// somewhat short may not be the last. Asking until one is empty would double the cost of every small query.
-const LAST_PAGE_BELOW = MAX_PAGE_SIZE / 10
+/** A full page of the largest events would be 500 MB, so an answer past this is asked for again in smaller pieces. */
+const MAX_ANSWER_BYTES = 32_000_000
+const TOO_LARGE = Symbol('too large')
 const MEMBERSHIP_NIP = 43
 const infoSchema = z.object({
   self: z.string().regex(HEX_64),
@@ -52,16 +52,29 @@ export class RelayHttp {
 
   /** One page. A channel that the key cannot read gives no rows and no error. */
   async query(filters: readonly Filter[]): Promise<ClaimedEvent[]> {
-    return (await this.#rows(filters)).flatMap((row) => parseEvent(row) ?? [])
+    const rows = await this.#rows(filters)
+    if (rows) return eventsIn(rows)
+    const [only] = filters
+    if (only && filters.length === 1)
+      return this.query([{ ...only, limit: fewerThan(only.limit ?? MAX_PAGE_SIZE) }])
+    const half = filters.length >> 1
+    return [...(await this.query(filters.slice(0, half))), ...(await this.query(filters.slice(half)))]
   }
 
   /** Every match, newest page first. The filter must be one that the relay applies before its limit. */
   async *pages(filter: Filter): AsyncGenerator<ClaimedEvent[]> {
-    for (let cursor: Filter = {}; ; ) {
-      const rows = await this.#rows([{ ...filter, ...cursor, limit: MAX_PAGE_SIZE }])
-      const events = rows.flatMap((row) => parseEvent(row) ?? [])
+    for (let cursor: Filter = {}, limit = MAX_PAGE_SIZE; ; ) {
+      const rows = await this.#rows([{ ...filter, ...cursor, limit }])
+      if (!rows) {
+        limit = fewerThan(limit)
+        continue
+      }
+      const events = eventsIn(rows)
       yield events
-      if (rows.length < LAST_PAGE_BELOW) return
+      // The relay cuts a page and only then drops rows such as those with `h` in capitals, so a page that is
+      // somewhat short may not be the last. Asking until one is empty would double the cost of every small query.
+      if (rows.length < limit / 10) return
+      limit = Math.min(MAX_PAGE_SIZE, limit * 2)
       const last = events.at(-1)
       if (!last || last.id === cursor.before_id)
         throw new RelayError('relay_error', 'paging does not advance')
@@ -86,8 +99,10 @@ export class RelayHttp {
     await this.#post('/api/invites/claim', { code })
   }
 
-  async #rows(filters: readonly Filter[]): Promise<unknown[]> {
+  /** Null if the answer is too large. */
+  async #rows(filters: readonly Filter[]): Promise<unknown[] | null> {
     const rows = await this.#post('/query', filters)
+    if (rows === TOO_LARGE) return null
     if (!Array.isArray(rows)) throw new RelayError('relay_error', 'a query was not answered with a list')
     return rows
   }
@@ -142,8 +157,9 @@ export class RelayHttp {
         signal: request.signal,
       })
       clock.observe(response.headers.get('date'), sentAt)
-      if (response.ok) return await response.json()
-      const text = await response.text()
+      const text = await textWithin(response, MAX_ANSWER_BYTES)
+      if (text === null) return TOO_LARGE
+      if (response.ok) return JSON.parse(text)
       const reason = /"error":\s*"([^"]*)/.exec(text)?.[1] ?? text.slice(0, 200)
       throw refusalFrom(reason, response.status >= 500 || response.status === 429 ? 'relay_error' : 'refused')
     } catch (error) {
@@ -153,4 +169,22 @@ export class RelayHttp {
       closing.removeEventListener('abort', abort)
     }
   }
+}
+
+const eventsIn = (rows: unknown[]): ClaimedEvent[] => rows.flatMap((row) => parseEvent(row) ?? [])
+
+function fewerThan(limit: number): number {
+  if (limit <= 1) throw new RelayError('relay_error', 'a single event is larger than a relay may store')
+  return Math.ceil(limit / 8)
+}
+
+async function textWithin({ body }: Response, maxBytes: number): Promise<string | null> {
+  const chunks: Uint8Array[] = []
+  let bytes = 0
+  for await (const chunk of body ?? []) {
+    bytes += chunk.length
+    if (bytes > maxBytes) return null
+    chunks.push(chunk)
+  }
+  return Buffer.concat(chunks).toString()
 }

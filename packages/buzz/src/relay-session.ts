@@ -1,6 +1,7 @@
 import { EventEmitter, once, setMaxListeners } from 'node:events'
 import { backoffMs, pause } from '@waggle/core/loop'
 import type { Network } from '@waggle/core/network'
+import { LRUCache } from 'lru-cache'
 import type { ClaimedEvent, Filter } from './events.ts'
 import { createQuotas } from './quota.ts'
 import { RelayClock } from './relay-clock.ts'
@@ -31,6 +32,7 @@ interface Connection {
 
 const MAX_BACKOFF_MS = 15_000
 const HEALTHY_AFTER_MS = 5000
+const REMEMBERED_EVENTS = 1000
 
 /** One key's presence in one community: a socket that reconnects, the HTTP side, the clock and the quotas. */
 export class RelaySession {
@@ -42,6 +44,7 @@ export class RelaySession {
   failure: RelayError | null = null
   readonly #closing = new AbortController()
   readonly #changes = new EventEmitter<{ connected: []; down: [RelayError] }>().setMaxListeners(0)
+  readonly #sent = new LRUCache<string, true>({ max: REMEMBERED_EVENTS })
   #connection: Connection | null = null
 
   constructor(private readonly options: RelaySessionOptions) {
@@ -78,7 +81,13 @@ export class RelaySession {
     }
     // Attempts during an outage must not use up the quota that the backlog will need.
     socket()
+    this.#sent.set(event.id, true)
     await this.quotas.messages.spend(() => socket().publish(event), this.#closing.signal)
+  }
+
+  /** Whether this is the echo of one of the session's latest events. */
+  hasSent({ id }: ClaimedEvent): boolean {
+    return this.#sent.has(id)
   }
 
   /** Keeps a subscription open, through refusals and reconnects, until the returned function is called. */

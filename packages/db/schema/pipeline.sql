@@ -1,9 +1,9 @@
 -- These cover only unfinished work, so that claiming it costs the same however much history there is.
-CREATE INDEX "Run_unfinished" ON "Run" (seq) WHERE state = 'queued';
+CREATE INDEX "Run_unfinished" ON "Run" (turn, seq) WHERE state = 'queued';
 CREATE INDEX "Run_lane_turn" ON "Run" (lane, seq) WHERE state IN ('queued', 'running');
 CREATE INDEX "Run_leased" ON "Run" ("leaseOwner") WHERE state = 'running';
 CREATE INDEX "Run_parked" ON "Run" ("availableAt") WHERE state = 'waiting';
-CREATE INDEX "OutboxPart_pending" ON "OutboxPart" ("signerId", seq) WHERE state = 'pending';
+CREATE INDEX "OutboxPart_pending" ON "OutboxPart" ("signerId", turn, seq) WHERE state = 'pending';
 CREATE INDEX "OutboxPart_lane_turn" ON "OutboxPart" (lane, seq) WHERE state = 'pending';
 CREATE INDEX "InboxEvent_needs_history" ON "InboxEvent" ("channelId") WHERE "needsHistory";
 

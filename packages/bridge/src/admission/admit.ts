@@ -25,7 +25,7 @@ export interface Admission {
 const EVENT_COLUMNS = `id, "tenantId", "appId", "channelId", community, "eventId", "mappingVersion", kind, source, author,
   subject, stamp, "rootId", "parentId", state, reason, "refusedAgents", "sealedEvent", "needsHistory"`
 const RUN_COLUMNS = `id, "tenantId", "appId", "inboxId", "channelId", "mappingId", "mappingVersion", agent, workflow,
-  "signerId", lane, requester`
+  "signerId", lane, turn, requester`
 
 const storeRows = statement<[events: string, runs: string, notices: string, limitKey: string], Admission>(`
   WITH incoming AS (
@@ -67,21 +67,26 @@ const storeRows = statement<[events: string, runs: string, notices: string, limi
     ${publishersOf('notices')} AS publishers`)
 
 const drawOnBudget = statement<
-  [channelId: string, runs: number, limit: number, eventId: string],
+  [channelId: string, runs: number, limit: number, eventId: string, mappingVersion: number],
   { id: string }
 >(`
   UPDATE "Channel" c SET "agentRuns" = "agentRuns" + $2 WHERE id = $1::uuid AND "agentRuns" + $2 <= $3
+    AND $5 = (SELECT version FROM "Mapping" WHERE id = c."mappingId" )
     AND NOT EXISTS (SELECT FROM "InboxEvent" i WHERE (i."tenantId", i.community, i."eventId") = (c."tenantId", c.community, $4))
   RETURNING id::text`)
 
 /** Stores each event with its runs or its refusal, in order, and all or nothing. An event stored before changes nothing. */
 export async function admit(db: Database, seal: Seal, batch: Judged[]): Promise<Admission> {
-  if (!batch.some(isContested)) return store(db, seal, batch)
-
-  // One at a time: the first decision wins, and a person's mention refills the budget at its place in the order.
   const admissions: Admission[] = []
-  for (const judged of batch)
-    admissions.push(await db.prisma.$transaction((tx) => admitOne(tx, seal, judged)))
+  for (let start = 0; start < batch.length; ) {
+    const next = batch.findIndex((judged, index) => index >= start && isContested(judged))
+    const end = next < 0 ? batch.length : next
+    if (end > start) admissions.push(await store(db, seal, batch.slice(start, end)))
+    // At its place in the order: the first decision wins, and a person's mention refills the budget.
+    const contested = batch[end]
+    if (contested) admissions.push(await db.prisma.$transaction((tx) => admitOne(tx, seal, contested)))
+    start = end + 1
+  }
   return {
     stored: admissions.flatMap(({ stored }) => stored),
     outdated: admissions.flatMap(({ outdated }) => outdated),
@@ -108,6 +113,7 @@ async function admitOne(tx: Transaction, seal: Seal, judged: Judged): Promise<Ad
       verdict.agents.length,
       channel.rules.agentRunLimit,
       event.id,
+      channel.version,
     )
     return storeAs(drawn.length > 0 ? verdict : { state: 'denied', reason: 'agent_budget_spent' })
   }

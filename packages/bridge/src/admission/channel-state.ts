@@ -19,6 +19,7 @@ interface ChannelRow {
   newKeys: string[]
   formerKeys: string[]
   cursor: number | null
+  forgottenUntil: number
   roster: Record<string, string> | null
   relayKey: string | null
   signers: ChannelSigner[]
@@ -32,7 +33,7 @@ export interface ChannelState extends ChannelRow {
 
 const selectChannels = statement<[ids: string[]], ChannelRow>(`
   SELECT c.id, c."tenantId", c."appId", c.community, c.uuid, c."mappingId", m.version, c."mappedAt", c."newKeys", c."formerKeys",
-    c.cursor, c.roster, c."relayKey",
+    c.cursor, c."forgottenUntil", c.roster, c."relayKey",
     (SELECT jsonb_agg(jsonb_build_object('id', s.id, 'pubkey', s.pubkey, 'relayUrl', s."relayUrl",
        'credentialId', k.id, 'revision', k.revision, 'sealed', k.sealed))
      FROM "Signer" s JOIN "Credential" k ON k.id = s."credentialId"

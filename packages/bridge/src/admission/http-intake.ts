@@ -6,7 +6,7 @@ import { type Database, statement } from '@waggle/db'
 import { channelFinder, mayConcernUs, sortArrivals } from './addressing.ts'
 import { admit } from './admit.ts'
 import { loadChannels } from './channel-state.ts'
-import { judge } from './verdict.ts'
+import { hingesOnRoster, judge } from './verdict.ts'
 
 export interface IntakeReceipt {
   eventId: string
@@ -44,13 +44,20 @@ export async function admitForwardedEvent(
   if (!row?.isRead)
     throw new Refusal('unavailable', "No intake worker has the channel's live roster. Send it again shortly.")
 
+  // Its denial may have been erased, and it would be judged afresh under a later mapping.
+  if (event.created_at <= channel.forgottenUntil)
+    throw new Refusal('invalid', 'The event is older than the records that this channel keeps.')
+
   const arrivals = [{ channel, event, source: 'http' as const }].filter(mayConcernUs)
   const [addressed] = (await sortArrivals(db, arrivals)).addressed
   if (!addressed) return { eventId: event.id, outcome: 'not_addressed', reason: null, isDuplicate: false }
 
   const mention = { ...addressed, event }
+  const verdict = judge(mention, 0)
+  if (hingesOnRoster(verdict) && (channel.cursor ?? 0) <= event.created_at)
+    throw new Refusal('unavailable', 'The roster has not been read since this event. Send it again shortly.')
   const seal = await currentSealer(db.prisma, 'message')
-  const { stored, outdated } = await admit(db, seal, [{ mention, verdict: judge(mention, 0) }])
+  const { stored, outdated } = await admit(db, seal, [{ mention, verdict }])
   if (outdated.length > 0) return admitForwardedEvent(db, mappingId, input)
 
   const { tenantId, community } = channel

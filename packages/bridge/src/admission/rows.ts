@@ -7,11 +7,14 @@ import { type MappedAgent, PING } from '../mappings/document.ts'
 import { anchorFor, type Destination, laneOf, type NewPart, newParts } from '../outbox/parts.ts'
 import { type Addressed, isFromAgent, parentOf } from './addressing.ts'
 import { isOnRoster, usableSigner } from './channel-state.ts'
+import { nextTurn } from './turns.ts'
 import type { Verdict } from './verdict.ts'
 
 /** Stands in for a public key in the table of notices, where the agent limit gets one for the whole channel. */
 export const AGENT_LIMIT_NOTICE = 'agent limit'
 
+/** Replies outrank refusals, which anyone can cause, for a signer's quota. */
+const NOTICES_YIELD_MS = 3_600_000
 const REFUSAL_TEXT = "I can't act on your messages here. Whoever runs this agent can tell you more."
 const NO_DECISION_TEXT = 'That does not count: someone else has to decide this request.'
 const KIND_OF_ANSWER = { approval: 'decision', gate: 'decision', handoff: 'report' }
@@ -48,10 +51,14 @@ export function rowsFor(seal: Seal, mention: Addressed<VerifiedEvent>, verdict: 
   const rootId = anchor?.root ?? event.id
   const admitted = verdict.state === 'admitted' ? verdict : null
 
+  const turn = admitted ? nextTurn(mention) : new Date(Date.now() + NOTICES_YIELD_MS)
+
   const destination = ({ name, pubkey }: MappedAgent): Omit<Destination, 'runId'>[] => {
     const signerId = usableSigner(channel, pubkey)?.id
     const lane = laneOf(channel.id, rootId, name)
-    return signerId ? [{ tenantId, appId, inboxId, channelId: channel.id, signerId, agent: name, lane }] : []
+    return signerId
+      ? [{ tenantId, appId, inboxId, channelId: channel.id, signerId, agent: name, lane, turn }]
+      : []
   }
   const notices = ({ key: noticeKey, text, notify }: Notice): AdmissionRows['notices'] => {
     const [from] = mention.agents.filter(({ pubkey }) => isOnRoster(channel, pubkey)).flatMap(destination)

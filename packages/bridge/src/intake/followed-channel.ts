@@ -8,6 +8,7 @@ import {
 } from '../admission/channel-state.ts'
 import type { ReasonCode } from '../vocabulary.ts'
 import type { Worker } from '../worker.ts'
+import { EventQueue } from './event-queue.ts'
 import { fingerprint } from './fingerprint.ts'
 
 const LEASED = 'id = $1 AND "leaseOwner" = $2'
@@ -26,8 +27,11 @@ const storeHeld = statement<[id: string, owner: string, held: boolean]>(
 
 /** What the process that leases a channel knows of it, and what it reports. */
 export class FollowedChannel {
-  /** Until a pass has covered the gap, live events wait here, so that they do not overtake older ones. */
-  backlog: ClaimedEvent[] | null = []
+  readonly live = new EventQueue()
+  /** Until a pass has covered the gap, live events wait, so that they do not overtake older ones. */
+  isHeldBack = true
+  /** The latest roster to arrive live, not yet verified. */
+  liveRoster: ClaimedEvent | null = null
   /** Counts gaps, so that a pass can tell that another opened while it ran. */
   gaps = 0
   isSubscribed = false
@@ -64,7 +68,7 @@ export class FollowedChannel {
   }
 
   noteGap(): void {
-    this.backlog ??= []
+    this.isHeldBack = true
     this.gaps++
     this.nextPassAt = 0
   }
@@ -126,7 +130,7 @@ export class FollowedChannel {
 
   async report(): Promise<void> {
     const fault = this.reader ? (this.subscriptionFault ?? this.passFault) : 'signer_revoked'
-    const state = fault ? 'down' : this.isSubscribed && !this.backlog ? 'live' : 'catching_up'
+    const state = fault ? 'down' : this.isSubscribed && !this.isHeldBack ? 'live' : 'catching_up'
     if (this.#reported === state + fault) return
     const { db, log, processId } = this.worker
     await storeReport(db, this.state.id, processId, state, fault)

@@ -52,6 +52,13 @@ export class Intake implements Stage {
     for (const [key, group] of byReader) {
       const signer = group[0]?.reader
       if (!key || !signer) continue
+      if (!this.worker.sessions.canBorrow(signer)) {
+        for (const channel of group) {
+          channel.passFault = 'signer_unreadable'
+          channel.tryNextReader()
+        }
+        continue
+      }
       const reader = this.#readers.get(key) ?? new Reader(this.worker, this.worker.sessions.borrow(signer))
       this.#readers.set(key, reader)
       reader.tick(

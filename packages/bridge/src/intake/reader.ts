@@ -17,8 +17,6 @@ import { READ_KINDS, reconcile } from './reconcile.ts'
 import { type Delivery, takeArrivals } from './take-arrivals.ts'
 import { gatherHistory } from './thread-history.ts'
 
-/** Past this many unhandled live events the rest are dropped, and a pass fetches them. */
-const MAX_QUEUED = 10_000
 const RETRY_MS = 3000
 /** Channels share a query if their cursors are about this close, so that one long gap is not read for all. */
 const CURSOR_SPREAD_SECONDS = 600
@@ -27,7 +25,8 @@ const CURSOR_SPREAD_SECONDS = 600
 export class Reader {
   readonly #session: RelaySession
   readonly #unsubscribe = new Map<FollowedChannel, () => void>()
-  readonly #queue: { followed: FollowedChannel; event: ClaimedEvent }[] = []
+  /** The channels that have live events to take, in the order of their turns. */
+  readonly #waiting = new Set<FollowedChannel>()
   readonly #live = new Pump(
     () => this.#takeLive(),
     (error) => this.#logFailure(error),
@@ -85,37 +84,46 @@ export class Reader {
       onDown: ({ fault }) => {
         followed.isSubscribed = false
         followed.subscriptionFault = fault === 'rate_limited' ? null : fault
-        followed.backlog ??= []
+        followed.isHeldBack = true
       },
     })
   }
 
   #enqueue(followed: FollowedChannel, event: ClaimedEvent): void {
-    const isMessage =
-      (event.kind === Kind.reaction || channelOf(event) === followed.state.uuid) &&
-      mayConcernUs({ channel: followed.state, event, source: 'live' })
-    if (!isMessage && event.kind !== Kind.roster) return
-    if (this.#queue.length < MAX_QUEUED) this.#queue.push({ followed, event })
-    else followed.noteGap()
+    if (event.kind === Kind.roster) followed.liveRoster = event
+    else {
+      const isHere = event.kind === Kind.reaction || channelOf(event) === followed.state.uuid
+      if (!isHere || this.#session.hasSent(event)) return
+      if (!mayConcernUs({ channel: followed.state, event, source: 'live' })) return
+      // What does not fit is dropped, and a pass fetches it.
+      if (!followed.live.add(event)) followed.noteGap()
+    }
+    this.#waiting.add(followed)
     this.#live.wake()
   }
 
+  /** Takes a like share from each channel, so that a flood in one does not hold up the others. */
   async #takeLive(): Promise<boolean> {
-    const arrived = this.#queue.splice(0, BATCH_SIZE)
+    const channels = [...this.#waiting].slice(0, BATCH_SIZE)
+    const share = Math.floor(BATCH_SIZE / channels.length)
     const batch: Delivery[] = []
     try {
-      for (const { followed, event } of arrived) {
-        if (event.kind === Kind.roster) await followed.takeRoster(event, this.#session.info?.relayKey ?? '')
-        else if (!followed.backlog) batch.push({ followed, channel: followed.state, event, source: 'live' })
-        else if (followed.backlog.length < MAX_QUEUED) followed.backlog.push(event)
-        else followed.noteGap()
+      for (const followed of channels) {
+        const { liveRoster, live } = followed
+        this.#waiting.delete(followed)
+        followed.liveRoster = null
+        if (liveRoster) await followed.takeRoster(liveRoster, this.#session.info?.relayKey ?? '')
+        if (followed.isHeldBack) continue
+        for (const event of live.take(share))
+          batch.push({ followed, channel: followed.state, event, source: 'live' })
+        if (live.length > 0) this.#waiting.add(followed)
       }
       await this.#take(batch)
     } catch (error) {
-      for (const { followed } of arrived) followed.noteGap()
+      for (const followed of channels) followed.noteGap()
       throw error
     }
-    return this.#queue.length > 0
+    return this.#waiting.size > 0
   }
 
   async #take(batch: Delivery[]): Promise<void> {
@@ -152,18 +160,18 @@ export class Reader {
   }
 
   #afterPass(followed: FollowedChannel, retryMs: number): void {
-    const { passFault, subscriptionFault, backlog } = followed
+    const { passFault, subscriptionFault, isHeldBack } = followed
     if (passFault) {
       followed.nextPassAt = performance.now() + retryMs
-      if (passFault === 'held_by_other') followed.backlog ??= []
+      if (passFault === 'held_by_other') followed.isHeldBack = true
       else followed.tryNextReader()
     } else if (subscriptionFault === 'not_channel_member') {
       // The key has been let in. Subscribing afresh is quicker than waiting out the backoff.
       this.#unsubscribe.get(followed)?.()
       this.#unsubscribe.delete(followed)
-    } else if (backlog && followed.isCaughtUp) {
-      this.#queue.unshift(...backlog.map((event) => ({ followed, event })))
-      followed.backlog = null
+    } else if (isHeldBack && followed.isCaughtUp) {
+      followed.isHeldBack = false
+      this.#waiting.add(followed)
       this.#live.wake()
     }
   }

@@ -3,12 +3,16 @@ import { chunk } from '@waggle/core/collections'
 import { statement } from '@waggle/db'
 import { channelFinder, mayConcernUs, sortArrivals } from '../admission/addressing.ts'
 import { BATCH_SIZE, type Worker } from '../worker.ts'
+import { weightOf } from './event-queue.ts'
 import { fingerprint } from './fingerprint.ts'
 import type { FollowedChannel } from './followed-channel.ts'
 import { refreshNames, refreshRosters } from './refresh-rosters.ts'
 import type { Delivery } from './take-arrivals.ts'
 
 export const READ_KINDS = [Kind.message, Kind.edit, Kind.reaction]
+
+/** About 60,000 ordinary mentions. More than that takes several passes. */
+const MAX_PASS_WEIGHT = 100_000_000
 
 const storeCursor = statement<
   [ids: string[], versions: number[], owner: string, cursor: number],
@@ -38,12 +42,13 @@ export async function reconcile(
   if (channels.length === 0) return
   const startedAt = session.clock.now()
 
-  const missed = await fetchUnsettled(worker, session, channels)
+  const { missed, isWhole } = await fetchUnsettled(worker, session, channels)
+  if (!isWhole) for (const channel of channels) channel.noteGap()
   // Again: a key that lost its access midway got no rows and no error, and an author may have only just joined.
   const readable = await readableOf(session, channels)
   await intake.drainLive()
   for (const followed of readable) {
-    for (const event of followed.backlog?.splice(0) ?? []) {
+    for (const event of followed.isHeldBack && isWhole ? followed.live.take() : []) {
       // Only the order of arrival tells apart messages of the same second.
       missed.delete(fingerprint(event))
       missed.set(fingerprint(event), { followed, channel: followed.state, event, source: 'live' })
@@ -76,12 +81,13 @@ async function readableOf(session: RelaySession, channels: FollowedChannel[]): P
   return channels.filter(({ passFault }) => passFault === null)
 }
 
-/** Keeps only what is addressed to us and not yet stored, so a long absence costs little memory. */
+/** Keeps only what is addressed to us and not yet stored, and of that no more than the oldest that fit in memory. */
 async function fetchUnsettled(
   { db }: Worker,
-  { http, clock }: RelaySession,
+  session: RelaySession,
   channels: FollowedChannel[],
-): Promise<Map<string, Delivery>> {
+): Promise<{ missed: Map<string, Delivery>; isWhole: boolean }> {
+  const { http, clock } = session
   const windows = new Map(
     channels.map((followed) => [
       followed.state.uuid,
@@ -90,11 +96,13 @@ async function fetchUnsettled(
   )
   const since = Math.min(...[...windows.values()].map((window) => window.since))
   const missed = new Map<string, Delivery>()
+  let weight = 0
+  let isWhole = true
   for await (const page of http.pages({ kinds: READ_KINDS, '#h': [...windows.keys()], since })) {
     const channelOf = await channelFinder(db, page)
     const candidates = page.flatMap((event): Delivery[] => {
       const window = windows.get(channelOf(event) ?? '')
-      if (!window || event.created_at < window.since) return []
+      if (!window || event.created_at < window.since || session.hasSent(event)) return []
       const delivery: Delivery = {
         followed: window.followed,
         channel: window.followed.state,
@@ -113,9 +121,19 @@ async function fetchUnsettled(
       unstored.delete(eventId)
     }
     for (const delivery of candidates) {
-      if (unstored.has(delivery.event.id)) missed.set(fingerprint(delivery.event), delivery)
-      else delivery.followed.settle(delivery.event)
+      const { followed, event } = delivery
+      if (unstored.has(event.id)) {
+        missed.set(fingerprint(event), delivery)
+        weight += weightOf(event)
+      } else followed.settle(event)
+    }
+    // Pages come newest first.
+    for (const [key, { event }] of missed) {
+      if (weight <= MAX_PASS_WEIGHT) break
+      missed.delete(key)
+      weight -= weightOf(event)
+      isWhole = false
     }
   }
-  return missed
+  return { missed, isWhole }
 }

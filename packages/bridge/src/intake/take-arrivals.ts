@@ -1,4 +1,5 @@
 import { type RelaySession, verifyEvent } from '@waggle/buzz'
+import { groupBy } from '@waggle/core/collections'
 import { statement } from '@waggle/db'
 import { type Arrival, sortArrivals } from '../admission/addressing.ts'
 import { type Admission, admit, type Judged } from '../admission/admit.ts'
@@ -51,11 +52,13 @@ export async function takeArrivals(
   )
 
   const mentions = []
+  const forged = []
   for (const claim of addressed) {
     const event = verifyEvent(claim.event)
     if (event) mentions.push({ ...claim, event })
-    else await noteRejected(worker, claim)
+    else forged.push(claim)
   }
+  await noteRejected(worker, forged)
   const judgeAll = (all: Judged['mention'][]): Judged[] =>
     all.map((mention) => ({ mention, verdict: judge(mention, session.clock.offsetSeconds) }))
   let judged = judgeAll(mentions)
@@ -76,10 +79,16 @@ export async function takeArrivals(
 }
 
 /** A forgery gets no inbox row, since it would take the id of the genuine event. */
-async function noteRejected({ db, log }: Worker, { channel, event }: Arrival): Promise<void> {
-  log.warn('an event failed verification', { channel: channel.uuid, event: event.id })
-  await db.prisma.channel.updateMany({
-    where: { id: channel.id },
-    data: { rejectedEvents: { increment: 1 } },
-  })
+async function noteRejected({ db, log }: Worker, forged: Arrival[]): Promise<void> {
+  for (const [{ id, uuid }, claims] of groupBy(forged, ({ channel }) => channel)) {
+    log.warn('events failed verification', {
+      channel: uuid,
+      count: claims.length,
+      first: claims[0]?.event.id,
+    })
+    await db.prisma.channel.updateMany({
+      where: { id },
+      data: { rejectedEvents: { increment: claims.length } },
+    })
+  }
 }

@@ -41,9 +41,9 @@ export const selectDueParts = statement<[signerIds: string[], limits: number[], 
     SELECT * FROM "OutboxPart" p
     WHERE p."signerId" = signer.id AND p.state = 'pending' AND p."availableAt" <= now() AND p.id <> ALL ($3)
       AND NOT EXISTS (SELECT FROM "OutboxPart" e WHERE e.lane = p.lane AND e.state = 'pending' AND e.seq < p.seq OFFSET 0)
-    ORDER BY p.seq LIMIT signer.room
+    ORDER BY p.turn, p.seq LIMIT signer.room
   ) p
   CROSS JOIN LATERAL (SELECT "eventId", stamp FROM "InboxEvent" WHERE id = p."inboxId" OFFSET 0) i
   JOIN "Channel" c ON c.id = p."channelId"
   JOIN "Mapping" m ON m.id = c."mappingId"
-  ORDER BY p.seq`)
+  ORDER BY p.turn, p.seq`)

@@ -3,6 +3,7 @@ import { statement } from '@waggle/db'
 import { leaseIsFree } from '../processes.ts'
 import { publishProfile } from '../relay-requests/set-up.ts'
 import type { BorrowedSession, SignerAddress } from '../sessions.ts'
+import type { ReasonCode } from '../vocabulary.ts'
 import type { RelayWorker } from '../worker.ts'
 
 export interface SignerLease extends SignerAddress {
@@ -32,6 +33,17 @@ export const leaseSigners = statement<[processId: string], SignerLease>(`
 
 const storeReport = statement<[id: string, processId: string, state: string, fault: string | null]>(`
   UPDATE "Signer" SET "publisherState" = $3, "publisherFault" = $4, "publisherStateAt" = now() WHERE id = $1 AND "leaseOwner" = $2`)
+
+export async function reportSigner(
+  { db, log, processId }: RelayWorker,
+  lease: SignerLease,
+  state: string,
+  fault: ReasonCode | null,
+): Promise<void> {
+  if (state === lease.publisherState && fault === lease.publisherFault) return
+  await storeReport(db, lease.id, processId, state, fault)
+  if (fault) log.warn('a signer cannot publish', { pubkey: lease.pubkey, fault })
+}
 
 const PROFILE_RETRY_MS = 30_000
 
@@ -78,9 +90,7 @@ export class LeasedSigner {
     const fault = session ? (session.failure?.fault ?? null) : 'signer_revoked'
     if (!fault && !session?.info) return
     const state = fault ? 'down' : session?.quotas.messages.room() ? 'live' : 'waiting_for_quota'
-    if (state === lease.publisherState && fault === lease.publisherFault) return
-    await storeReport(worker.db, lease.id, worker.processId, state, fault)
-    if (fault) worker.log.warn('a signer cannot publish', { pubkey: lease.pubkey, fault })
+    await reportSigner(worker, lease, state, fault)
   }
 
   release(): void {

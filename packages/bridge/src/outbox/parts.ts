@@ -16,6 +16,7 @@ export interface Destination {
   signerId: string
   agent: string
   lane: string
+  turn: Date
 }
 
 export interface OutgoingMessage {
@@ -55,7 +56,7 @@ export function newParts(
   to: Destination,
   { purpose, texts, anchor, notify }: OutgoingMessage,
 ): NewPart[] {
-  const { tenantId, appId, inboxId, runId, channelId, signerId, agent, lane } = to
+  const { tenantId, appId, inboxId, runId, channelId, signerId, agent, lane, turn } = to
   const messageId = newId()
   return texts.map((text, index) => ({
     tenantId,
@@ -66,6 +67,7 @@ export function newParts(
     signerId,
     agent,
     lane,
+    turn,
     purpose,
     messageId,
     id: index === 0 ? messageId : newId(),
@@ -78,7 +80,7 @@ export function newParts(
   }))
 }
 
-const COLUMNS = `id, "tenantId", "appId", "inboxId", "runId", "channelId", "signerId", agent, lane, purpose,
+const COLUMNS = `id, "tenantId", "appId", "inboxId", "runId", "channelId", "signerId", agent, lane, turn, purpose,
   "messageId", part, parts, "rootId", "parentId", notify, "sealedText"`
 
 /** SQL that stores, in order, those of the `NewPart`s in a JSON parameter that meet a condition on `p`. */

@@ -6,7 +6,7 @@ import { sessionKey } from '../sessions.ts'
 import { BATCH_SIZE, type RelayWorker, type Stage } from '../worker.ts'
 import { type DeliveryResult, deliver, spendAttempt } from './deliver.ts'
 import { type DuePart, selectDueParts } from './due-parts.ts'
-import { LeasedSigner, leaseSigners } from './leased-signer.ts'
+import { LeasedSigner, leaseSigners, reportSigner } from './leased-signer.ts'
 import { type Delivered, recordDeliveries } from './record-deliveries.ts'
 import { type SignedPart, signPart, storeSigned } from './sign-parts.ts'
 import { showTyping } from './typing.ts'
@@ -42,6 +42,10 @@ export class Publisher implements Stage {
       signer.release()
     }
     for (const lease of leases) {
+      if (lease.sealed && !this.worker.sessions.canBorrow(lease)) {
+        await reportSigner(this.worker, lease, 'down', 'signer_unreadable')
+        continue
+      }
       const signer = this.#signers.get(lease.id) ?? new LeasedSigner(this.worker, lease)
       this.#signers.set(lease.id, Object.assign(signer, { lease }))
       await signer.tick()

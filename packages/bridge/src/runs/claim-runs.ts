@@ -1,5 +1,6 @@
 import { type MappingStatus, statement } from '@waggle/db'
 import { leaseIsFree } from '../processes.ts'
+import { BATCH_SIZE } from '../worker.ts'
 
 export interface ClaimedRun {
   id: string
@@ -17,6 +18,7 @@ export interface ClaimedRun {
   /** That signer's key, if it has been revoked. */
   revokedKey: string | null
   lane: string
+  turn: Date
   requester: string
   /** From the relay's roster; null if the requester is not on it. */
   requesterRole: string | null
@@ -36,16 +38,25 @@ export interface ClaimedRun {
   sealedHistory: string | null
 }
 
-/** Takes the oldest runs whose turn it is in their thread, under the mapping as it is now. */
-export const claimRuns = statement<[processId: string, limit: number, busyChannelIds: string[]], ClaimedRun>(`
+const IS_DUE = `r.state = 'queued' AND r."availableAt" <= now()
+  AND (r."cancelledBy" IS NOT NULL OR r."channelId" NOT IN (SELECT id FROM "Channel" WHERE "pausedAt" IS NOT NULL AND active))`
+
+/** Without a bound, each claim would pass over every run that waits behind another in a flooded thread. */
+const FRONT_OF_QUEUE = `coalesce((SELECT turn FROM "Run" r WHERE ${IS_DUE} ORDER BY turn OFFSET ${2 * BATCH_SIZE} LIMIT 1), 'infinity')`
+
+/** Takes the first runs in the queue that are next in their thread, under the mapping as it is now. */
+export const claimRuns = statement<
+  [processId: string, limit: number, reach: 'turn_has_come' | 'front' | 'all'],
+  ClaimedRun
+>(`
   WITH next AS MATERIALIZED (
     SELECT r.id, r."briefId" FROM "Run" r
-    WHERE r.state = 'queued' AND r."availableAt" <= now() AND r."channelId" <> ALL ($3)
-      AND (r."cancelledBy" IS NOT NULL OR r."channelId" NOT IN (SELECT id FROM "Channel" WHERE "pausedAt" IS NOT NULL AND active))
+    WHERE ${IS_DUE}
+      AND r.turn <= (SELECT CASE $3::text WHEN 'all' THEN 'infinity' WHEN 'front' THEN ${FRONT_OF_QUEUE} ELSE now() + interval '1 minute' END)
       AND NOT EXISTS (
         SELECT FROM "Run" other WHERE other.lane = r.lane AND other.state IN ('queued', 'running')
           AND (other.seq < r.seq OR other.state = 'running') OFFSET 0)
-    ORDER BY r.seq LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED
+    ORDER BY r.turn, r.seq LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED
   )
   UPDATE "Run" r SET state = 'running', reason = NULL, "isNudged" = false, attempts = r.attempts + 1, "leaseOwner" = $1,
     "leaseToken" = gen_random_uuid(), "startedAt" = coalesce("startedAt", now()), "mappingVersion" = m.version
@@ -53,7 +64,7 @@ export const claimRuns = statement<[processId: string, limit: number, busyChanne
     "InboxEvent" i, "Channel" c, "Mapping" m
   WHERE r.id = ANY (ARRAY(SELECT id FROM next)) AND r.id = next.id AND i.id = r."inboxId" AND c.id = r."channelId" AND m.id = r."mappingId"
   RETURNING r.id, r."leaseToken", r."tenantId", r."appId", r."inboxId", r."channelId", c.uuid AS "channelUuid",
-    r."mappingId", r."mappingVersion", m.status AS "mappingStatus", r.agent, r."signerId", r.lane, r.requester,
+    r."mappingId", r."mappingVersion", m.status AS "mappingStatus", r.agent, r."signerId", r.lane, r.turn, r.requester,
     (SELECT s.pubkey FROM "Signer" s JOIN "Credential" k ON k.id = s."credentialId"
      WHERE s.id = r."signerId" AND k."revokedAt" IS NOT NULL) AS "revokedKey",
     c.roster->>r.requester AS "requesterRole", r.attempts, r.retry,

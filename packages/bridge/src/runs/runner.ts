@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { groupBy } from '@waggle/core/collections'
+
 import { Pump } from '@waggle/core/loop'
 import { type MappingView, mappingView } from '../mappings/view.ts'
 import { BATCH_SIZE, type Stage, type Worker } from '../worker.ts'
@@ -8,9 +8,10 @@ import type { Executor } from './job.ts'
 import { handBack, type Settlement, settlementFor, settleRuns } from './settle-runs.ts'
 import { startRun } from './start-run.ts'
 
-/** A run that waits on a model costs only a promise, so these bound memory and keep one channel from taking it all. */
+/** A run that waits on a model costs only a promise, so this bounds memory. */
 const MAX_RUNS = 5000
-const MAX_RUNS_PER_CHANNEL = 1000
+/** Past this many, a run starts only once its turn has come, which keeps the rest of the room from any flood. */
+const MAX_RUNS_OUT_OF_TURN = 2000
 /** How long runs in progress get to finish when the process is asked to stop. */
 const GRACE_MS = 5000
 
@@ -68,18 +69,14 @@ export class Runner implements Stage {
   async #claim(): Promise<boolean> {
     const { db, processId } = this.worker
     // In the same pump as claiming, so that a claim on its way back is never mistaken for a lost one.
-    if (this.#isRescueDue) {
-      this.#isRescueDue = false
-      await rescueRuns(db, processId, [...this.#held.keys()])
-    }
+    const isThorough = this.#isRescueDue
+    this.#isRescueDue = false
+    if (isThorough) await rescueRuns(db, processId, [...this.#held.keys()])
     const limit = Math.min(BATCH_SIZE, MAX_RUNS - this.#held.size)
-    const byChannel = groupBy(this.#held.values(), ({ channelId }) => channelId)
-    const busyChannels = [...byChannel]
-      .filter(([, runs]) => runs.length >= MAX_RUNS_PER_CHANNEL)
-      .map(([id]) => id)
-    this.#isAtLimit = limit < BATCH_SIZE || busyChannels.length > 0
+    this.#isAtLimit = this.#held.size >= MAX_RUNS_OUT_OF_TURN
 
-    const runs = await claimRuns(db, processId, limit, busyChannels)
+    const reach = this.#isAtLimit ? 'turn_has_come' : isThorough ? 'all' : 'front'
+    const runs = await claimRuns(db, processId, limit, reach)
     for (const run of runs) {
       const mapping = await mappingView(db.prisma, run.mappingId, run.mappingVersion)
       this.#start(run, mapping)

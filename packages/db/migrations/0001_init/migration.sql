@@ -669,6 +669,7 @@ CREATE TABLE "Channel" (
     "readerStateAt" TIMESTAMPTZ(3),
     "lastPassAt" TIMESTAMPTZ(3),
     "rejectedEvents" INTEGER NOT NULL DEFAULT 0,
+    "forgottenUntil" DOUBLE PRECISION NOT NULL DEFAULT 0,
 
     CONSTRAINT "Channel_pkey" PRIMARY KEY ("id")
 );
@@ -755,6 +756,7 @@ CREATE TABLE "Run" (
     "workflow" TEXT NOT NULL,
     "signerId" UUID NOT NULL,
     "lane" TEXT NOT NULL,
+    "turn" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "step" TEXT NOT NULL DEFAULT '',
     "retry" INTEGER NOT NULL DEFAULT 0,
     "retryOfId" UUID,
@@ -792,6 +794,7 @@ CREATE TABLE "OutboxPart" (
     "signerId" UUID NOT NULL,
     "agent" TEXT NOT NULL,
     "lane" TEXT NOT NULL,
+    "turn" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "purpose" TEXT NOT NULL,
     "messageId" UUID NOT NULL,
     "part" INTEGER NOT NULL,
@@ -1340,11 +1343,11 @@ CREATE INDEX "DeadLetter_by_app_class" ON "DeadLetter" ("appId", state, "errorCl
 
 -- pipeline.sql
 -- These cover only unfinished work, so that claiming it costs the same however much history there is.
-CREATE INDEX "Run_unfinished" ON "Run" (seq) WHERE state = 'queued';
+CREATE INDEX "Run_unfinished" ON "Run" (turn, seq) WHERE state = 'queued';
 CREATE INDEX "Run_lane_turn" ON "Run" (lane, seq) WHERE state IN ('queued', 'running');
 CREATE INDEX "Run_leased" ON "Run" ("leaseOwner") WHERE state = 'running';
 CREATE INDEX "Run_parked" ON "Run" ("availableAt") WHERE state = 'waiting';
-CREATE INDEX "OutboxPart_pending" ON "OutboxPart" ("signerId", seq) WHERE state = 'pending';
+CREATE INDEX "OutboxPart_pending" ON "OutboxPart" ("signerId", turn, seq) WHERE state = 'pending';
 CREATE INDEX "OutboxPart_lane_turn" ON "OutboxPart" (lane, seq) WHERE state = 'pending';
 CREATE INDEX "InboxEvent_needs_history" ON "InboxEvent" ("channelId") WHERE "needsHistory";
 
