@@ -1,0 +1,49 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { type Caller, ensureVaultKeys, hostCaller } from '@waggle/access'
+import { keysFolder, readSettings } from '@waggle/core/settings'
+import getPort from 'get-port'
+import { openStore } from '../apps/cli/src/store.ts'
+import { findProgram } from '../scripts/programs.js'
+import { startProgram } from './programs.ts'
+import type { Defer } from './scope.ts'
+import type { Processes } from './usage.ts'
+
+export const WAGGLE = fileURLToPath(new URL('../apps/cli/bin/waggle.js', import.meta.url))
+
+export type QueueBackend = 'PostgreSQL' | 'Redis'
+
+export interface Deployment {
+  host: Caller
+  /** What a `waggle` process needs to join it. */
+  env: Record<string, string>
+  servers: Processes
+}
+
+/** Makes `folder` a data folder, with the PostgreSQL that Waggle starts for itself and its settings. */
+export async function deploy(defer: Defer, folder: string, queue: QueueBackend): Promise<Deployment> {
+  const env: Record<string, string> = { WAGGLE_DATA: folder, WAGGLE_ALLOW_HOSTS: '127.0.0.1' }
+  const settings = readSettings({ ...env, WAGGLE_POSTGRES_BIN: process.env.WAGGLE_POSTGRES_BIN })
+  const { db, url, close } = await openStore(settings)
+  defer(close)
+  const { rowCount } = await db.pool.query(
+    `SELECT WHERE current_setting('fsync') = 'on' AND current_setting('synchronous_commit') = 'on'`,
+  )
+  if (!rowCount) throw new Error("PostgreSQL's commits are not durable.")
+  await ensureVaultKeys(db, keysFolder(settings))
+  env.DATABASE_URL = url
+  const pidFile = readFileSync(join(folder, 'postgres/data/postmaster.pid'), 'utf8')
+  const servers: Processes = { PostgreSQL: Number.parseInt(pidFile, 10) }
+
+  if (queue === 'Redis') {
+    const command = findProgram('redis')
+    if (!command) throw new Error('Neither redis-server nor valkey-server is installed.')
+    const port = await getPort()
+    const redis = await startProgram({ command, args: ['--bind', '127.0.0.1', '--port', `${port}`], folder })
+    defer(redis.stop)
+    env.REDIS_URL = `redis://127.0.0.1:${port}`
+    servers.Redis = redis.pid
+  }
+  return { host: await hostCaller(db, settings), env, servers }
+}

@@ -1,0 +1,68 @@
+import { EventEmitter, once } from 'node:events'
+import { type ClaimedEvent, Kind, type VerifiedEvent, verifyEvent } from '@waggle/buzz'
+import { type QuotaSetting, startTestRelay, type TestRelay } from '@waggle/test-relay'
+import type { Defer } from '../scope.ts'
+import { AGENT_KEY, CHANNEL_IDS, PERSON } from './cast.ts'
+import { Tally } from './tally.ts'
+
+/** A stand-in relay with the cast in it, which notes when it accepts each mention and each reply. */
+export class Community {
+  readonly #tallies = new Set<Tally>()
+  readonly #completions = new EventEmitter()
+  readonly #replies: ClaimedEvent[] = []
+
+  static async open(defer: Defer, quotas: QuotaSetting): Promise<Community> {
+    const relay = await startTestRelay({ quotas, checksSignatures: false })
+    defer(() => relay.close())
+    for (const [index, id] of CHANNEL_IDS.entries()) {
+      relay.createChannel(PERSON, { id, name: `channel-${index}` })
+      relay.addMember(id, AGENT_KEY, 'bot')
+    }
+    return new Community(relay)
+  }
+
+  private constructor(readonly relay: TestRelay) {
+    // Ahead of every socket's listener, so that the time is taken before the reply is sent on.
+    relay.on('live', (event) => {
+      if (event.kind !== Kind.message || event.pubkey === PERSON.pubkey) return
+      const at = performance.now()
+      this.#replies.push(event)
+      for (const tally of this.#tallies) {
+        tally.addReply(event, at)
+        if (tally.isComplete) this.#completions.emit('complete')
+      }
+    })
+  }
+
+  get replyCount(): number {
+    return this.#replies.length
+  }
+
+  ask(mentions: readonly VerifiedEvent[], tally = new Tally()): Tally {
+    this.#tallies.add(tally)
+    for (const mention of mentions) {
+      tally.addMention(mention, performance.now())
+      this.relay.accept(mention)
+    }
+    return tally
+  }
+
+  /** Whether every mention was answered in time. */
+  async answers(tally: Tally, withinSeconds: number): Promise<boolean> {
+    const signal = AbortSignal.timeout(Math.max(0, Math.ceil(withinSeconds * 1000)))
+    while (!tally.isComplete && !signal.aborted)
+      await once(this.#completions, 'complete', { signal }).catch(() => {})
+    return tally.isComplete
+  }
+
+  /** Stops counting, so that later replies cost the relay no more than earlier ones. */
+  forget(tally: Tally): void {
+    this.#tallies.delete(tally)
+  }
+
+  /** The check that the relay left out while the clock ran. */
+  verifyReplies(): void {
+    const forged = this.#replies.filter((reply) => !verifyEvent(reply))
+    if (forged.length > 0) throw new Error(`${forged.length} replies have a wrong id or signature.`)
+  }
+}
