@@ -50,6 +50,7 @@ run('npx', 'turbo', 'run', 'build', '--output-logs=errors-only')
 if (task === 'test') test()
 if (task === 'acceptance' || task === 'engagement')
   run('npx', 'vitest', 'run', `--project=${task}`, '--reporter=verbose', '--bail=1')
+if (task === 'chaos') run('npx', 'tsx', 'tests/chaos/main.ts', ...args)
 if (task === 'start') {
   process.argv.splice(2, Number.POSITIVE_INFINITY, 'demo', ...args)
   await import('../apps/cli/bin/waggle.js')
