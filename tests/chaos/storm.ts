@@ -11,7 +11,7 @@ const SLICES = 20
 /** The longest that a wave waits for Waggle to recover from the one before. */
 const RECOVERY_MS = 15_000
 /** A run ends, and what is unanswered is lost, once nothing has arrived for this long. */
-const PATIENCE_MS = 90_000
+const PATIENCE_MS = 60_000
 
 /** Waves of overlapping faults, each amid its share of the mentions. A wave waits until replies flow, so that it hits work. */
 export async function storm(
