@@ -26,7 +26,15 @@ export interface HandoffRequest extends Request {
   delegate: { name: string; pubkey: string }
 }
 
+export type TimedAsk = Ask & { secondsLeft: number }
+
 const MAX_NOTIFIED = 20
+
+/** Deadlines and turns are judged by the database's clock, which a worker's may be far from. */
+async function databaseNow(tx: Transaction): Promise<Date> {
+  const [{ now }] = await tx.$queryRaw<[{ now: Date }]>`SELECT now()`
+  return now
+}
 
 /** Queues a request in the run's own thread. Call it within `job.commit`. */
 export function askForApproval(
@@ -34,7 +42,7 @@ export function askForApproval(
   tx: Transaction,
   job: RunJob,
   request: ApprovalRequest,
-): Promise<Ask> {
+): Promise<TimedAsk> {
   const { kind, rights, barredKey, approvers } = request
   // Always threaded, even in a flat channel: a decision is a reply.
   const message = {
@@ -54,7 +62,7 @@ export async function handOff(
   tx: Transaction,
   job: RunJob,
   request: HandoffRequest,
-): Promise<Ask | null> {
+): Promise<TimedAsk | null> {
   const { run, mapping } = job
   const { name, pubkey } = request.delegate
   // Every run of a chain shares the person's inbox row, which makes that row the lock and the counter.
@@ -104,18 +112,19 @@ async function storeAsk(
   message: Omit<OutgoingMessage, 'texts'>,
   fields: Pick<Ask, 'kind'> &
     Partial<Pick<Ask, 'rights' | 'barredKey' | 'delegate' | 'delegateKey' | 'delegateRunId'>>,
-): Promise<Ask> {
+): Promise<TimedAsk> {
   const [part, more] = newParts(
     seal,
     { ...run, runId: run.id, lane },
     { ...message, texts: toMessageParts(text) },
   )
   if (!part || more) throw new Error(`an ask must be one message of at most ${MAX_MESSAGE_BYTES} bytes`)
-  await tx.outboxPart.create({ data: part })
+  const now = await databaseNow(tx)
+  await tx.outboxPart.create({ data: { ...part, availableAt: now } })
   await tx.run.update({ where: { id: run.id }, data: { hasEffects: true } })
   const { tenantId, appId, inboxId } = run
-  const expiresAt = new Date(Date.now() + expiresInSeconds * 1000)
-  return tx.ask.create({
+  const expiresAt = new Date(now.getTime() + expiresInSeconds * 1000)
+  const ask = await tx.ask.create({
     data: {
       ...fields,
       id: newId(),
@@ -128,15 +137,16 @@ async function storeAsk(
       expiresAt,
     },
   })
+  return { ...ask, secondsLeft: expiresInSeconds }
 }
 
 /** The ask as it stands, closed first if its time is up. A delegate that is still at work is then stopped. */
-export async function currentAsk(tx: Transaction, id: string): Promise<Ask> {
+export async function currentAsk(tx: Transaction, id: string): Promise<TimedAsk> {
   const expired = await tx.$executeRaw`
     UPDATE "Ask" SET state = 'expired', "closedAt" = now() WHERE id = ${id}::uuid AND state = 'open' AND "expiresAt" <= now()`
   const ask = await tx.ask.findUniqueOrThrow({ where: { id } })
   if (expired && ask.delegateRunId) await cancelRunTree(tx, ask.delegateRunId, 'deadline')
-  return ask
+  return { ...ask, secondsLeft: (ask.expiresAt.getTime() - (await databaseNow(tx)).getTime()) / 1000 }
 }
 
 /** What was said in answer: by a delegate that Waggle ran, or in a message. */

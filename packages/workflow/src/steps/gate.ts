@@ -4,7 +4,7 @@ import { isRefusal } from '@waggle/core/errors'
 import { circumstancesOf } from '../actions/authority.ts'
 import { deciders, mayDecide } from '../actions/request-action.ts'
 import { projectOf, type RunContext } from '../engine/context.ts'
-import { end, waitFor, waitUntil } from '../engine/endings.ts'
+import { end, waitFor } from '../engine/endings.ts'
 
 const EXPIRES_IN_SECONDS = 7 * 86_400
 
@@ -30,7 +30,7 @@ export async function requestGate(context: RunContext, key: string): Promise<obj
       : null
   })
   if (!ask) return { error: `Nobody in this channel has ${ADVANCE}. A lead can decide in the dashboard.` }
-  if (ask.state === 'open') throw waitUntil('awaiting_approval', ask.expiresAt)
+  if (ask.state === 'open') throw waitFor('awaiting_approval', ask.secondsLeft)
   if (!ask.answerInboxId)
     throw end('declined', 'Nobody decided the gate in time. The phase is unchanged.', 'approval_expired')
 

@@ -4,7 +4,7 @@ import { pubkeySchema } from '@waggle/buzz/identifiers'
 import type { HandoffStep } from '../definition/schema.ts'
 import type { StepNotes } from '../engine/checkpoints.ts'
 import { fill, type RunContext } from '../engine/context.ts'
-import { end, fail, waitUntil } from '../engine/endings.ts'
+import { end, fail, waitFor } from '../engine/endings.ts'
 import { scoreAnswer } from '../models/judge.ts'
 
 export const MAX_TASK_CHARACTERS = 15_000
@@ -57,7 +57,7 @@ export async function delegate(
   })
   if (!ask) throw end('escalated', `I stopped here. ${REASONS.handoff_limit.explanation}`, 'handoff_limit')
   context.hasEffects = true
-  if (ask.state === 'open') throw waitUntil('awaiting_delegate', ask.expiresAt)
+  if (ask.state === 'open') throw waitFor('awaiting_delegate', ask.secondsLeft)
   return ask.answer
     ? { outcome: ask.answer as Report, text: await reportText(worker, ask) }
     : { outcome: 'silent', text: '' }
