@@ -10,7 +10,7 @@ export interface Options {
   lease: number
   backend: readonly Backend[]
   only: FaultName[]
-  without: Safeguard[]
+  without: readonly Safeguard[]
   keep?: true
   json?: true
 }

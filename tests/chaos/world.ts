@@ -35,7 +35,7 @@ export interface WorldOptions {
   folder: string
   backend: Backend
   leaseSeconds: number
-  without: Safeguard[]
+  without: readonly Safeguard[]
   random: Random
 }
 
