@@ -18,6 +18,8 @@ export class Community {
       relay.createChannel(PERSON, { id, name: `channel-${index}` })
       relay.addMember(id, AGENT_KEY, 'bot')
     }
+    // buzz-acp waits half a second on each mention from someone with no profile.
+    relay.submit(PERSON, { kind: Kind.profile, content: JSON.stringify({ display_name: 'Person' }) })
     return new Community(relay)
   }
 
