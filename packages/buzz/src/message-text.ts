@@ -16,6 +16,7 @@ const graphemes = new Intl.Segmenter()
 
 /** The parts join back into the text exactly. Cuts fall between paragraphs, lines, words or characters. */
 export function splitText(text: string, maxBytes: number): string[] {
+  if (Buffer.byteLength(text) <= maxBytes) return text ? [text] : []
   const parts: string[] = []
   const buffer = new Uint8Array(maxBytes)
   for (let rest = text; rest; ) {

@@ -1,5 +1,6 @@
 import { type Anchor, anchorOf, type ClaimedEvent, channelOf, HEX_64, Kind, tagValues } from '@waggle/buzz'
-import { type Ask, type Database, statement } from '@waggle/db'
+import type { Ask, Database } from '@waggle/db'
+import { prepared } from '@waggle/db/prepared'
 import { readDecision } from '../asks/decision-words.ts'
 import type { MappedAgent } from '../mappings/document.ts'
 import { REPLY_MARKER } from '../outbox/parts.ts'
@@ -89,11 +90,11 @@ interface SentPart {
   ask: AskedMessage | null
 }
 
-const selectSent = statement<[eventIds: string[]], SentPart>(`
-  SELECT p."eventId", p."channelId", c.uuid AS "channelUuid", p.agent,
+const selectSent = prepared<[eventIds: string[]], SentPart>(`
+  SELECT p."eventId", p."channelId", (SELECT uuid FROM "Channel" WHERE id = p."channelId") AS "channelUuid", p.agent,
     (SELECT to_jsonb(a) || jsonb_build_object('anchor', jsonb_build_object('root', coalesce(p."rootId", p."eventId"), 'parent', p."eventId"))
      FROM "Ask" a WHERE a."messageId" = p.id) AS ask
-  FROM "OutboxPart" p JOIN "Channel" c ON c.id = p."channelId" WHERE p."eventId" = ANY ($1)`)
+  FROM "OutboxPart" p WHERE p."eventId" = ANY ((SELECT $1::text[])::text[])`)
 
 async function sentParts(
   db: Database,

@@ -1,6 +1,7 @@
 import type { Seal } from '@waggle/access'
 import type { VerifiedEvent } from '@waggle/buzz'
 import { type Database, statement, type Transaction } from '@waggle/db'
+import { prepared } from '@waggle/db/prepared'
 import { lockAskIfOpen, recordAnswer } from '../asks/answer-ask.ts'
 import { insertParts, publishersOf } from '../outbox/parts.ts'
 import { type Addressed, isFromAgent } from './addressing.ts'
@@ -27,7 +28,7 @@ const EVENT_COLUMNS = `id, "tenantId", "appId", "channelId", community, "eventId
 const RUN_COLUMNS = `id, "tenantId", "appId", "inboxId", "channelId", "mappingId", "mappingVersion", agent, workflow,
   "signerId", lane, turn, requester`
 
-const storeRows = statement<[events: string, runs: string, notices: string, limitKey: string], Admission>(`
+const storeRows = prepared<[events: string, runs: string, notices: string, limitKey: string], Admission>(`
   WITH incoming AS (
     SELECT e.*, m.version = e."mappingVersion" AS "isCurrent", (j->>'isPersonAdmitted')::bool AS "isPersonAdmitted"
     FROM json_array_elements($1::json) j, json_populate_record(NULL::"InboxEvent", j) e, "Mapping" m

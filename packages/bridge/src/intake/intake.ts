@@ -1,5 +1,5 @@
 import { groupBy } from '@waggle/core/collections'
-import { statement } from '@waggle/db'
+import { prepared } from '@waggle/db/prepared'
 import { loadChannels } from '../admission/channel-state.ts'
 import { leaseIsFree } from '../processes.ts'
 import { answerRelayRequests } from '../relay-requests/answers.ts'
@@ -16,7 +16,7 @@ interface Lease {
   needsHistory: boolean
 }
 
-const leaseChannels = statement<[processId: string], Lease>(`
+const leaseChannels = prepared<[processId: string], Lease>(`
   WITH taken AS (
     UPDATE "Channel" SET "leaseOwner" = $1, "readerState" = NULL, "readerFault" = NULL WHERE id IN (
       SELECT id FROM "Channel" WHERE active AND "leaseOwner" IS DISTINCT FROM $1 AND ${leaseIsFree('"leaseOwner"')}

@@ -9,7 +9,7 @@ import {
   tagValues,
   verifyEvent,
 } from '@waggle/buzz'
-import { statement } from '@waggle/db'
+import { prepared } from '@waggle/db/prepared'
 import type { Worker } from '../worker.ts'
 import { fingerprint } from './fingerprint.ts'
 
@@ -33,12 +33,12 @@ const MENTIONS_PER_REQUEST = 25
 const MAX_REPLIES = 50
 const MAX_CHARACTERS = 100_000
 
-const selectWaiting = statement<[channelIds: string[]], Waiting>(`
+const selectWaiting = prepared<[channelIds: string[]], Waiting>(`
   SELECT i.id, c.uuid, i."eventId", i."rootId", i."parentId", i.stamp
   FROM "InboxEvent" i JOIN "Channel" c ON c.id = i."channelId"
   WHERE i."needsHistory" AND i."channelId" = ANY ($1) ORDER BY i.id LIMIT ${MENTIONS_PER_REQUEST}`)
 
-const storeHistories = statement<[ids: string[], sealed: string[]]>(`
+const storeHistories = prepared<[ids: string[], sealed: string[]]>(`
   WITH filled AS (
     UPDATE "InboxEvent" i SET "needsHistory" = false, "sealedHistory" = h.sealed
     FROM unnest($1::uuid[], $2::text[]) h(id, sealed) WHERE i.id = h.id AND i."needsHistory" RETURNING i.id

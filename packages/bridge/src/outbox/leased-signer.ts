@@ -1,5 +1,6 @@
 import { type AgentProfile, asRelayError, type RelaySession } from '@waggle/buzz'
 import { statement } from '@waggle/db'
+import { prepared } from '@waggle/db/prepared'
 import { leaseIsFree } from '../processes.ts'
 import { publishProfile } from '../relay-requests/set-up.ts'
 import type { BorrowedSession, SignerAddress } from '../sessions.ts'
@@ -16,7 +17,7 @@ export interface SignerLease extends SignerAddress {
 }
 
 /** A signer that has left every mapping is still leased until its pending parts are settled. */
-export const leaseSigners = statement<[processId: string], SignerLease>(`
+export const leaseSigners = prepared<[processId: string], SignerLease>(`
   WITH needed AS (
     SELECT * FROM "Signer" s
     WHERE active OR EXISTS (SELECT FROM "OutboxPart" WHERE "signerId" = s.id AND state = 'pending' OFFSET 0)

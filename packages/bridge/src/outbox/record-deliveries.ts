@@ -1,5 +1,5 @@
 import { newId } from '@waggle/core/ids'
-import { statement } from '@waggle/db'
+import { prepared } from '@waggle/db/prepared'
 import type { Worker } from '../worker.ts'
 import type { DeliveryResult } from './deliver.ts'
 import type { DuePart } from './due-parts.ts'
@@ -11,7 +11,7 @@ export interface Delivered {
   result: DeliveryResult
 }
 
-const storeResults = statement<[results: string, processId: string], { hasMore: boolean; hasRuns: boolean }>(`
+const storeResults = prepared<[results: string, processId: string], { hasMore: boolean; hasRuns: boolean }>(`
   WITH recorded AS (
     UPDATE "OutboxPart" p SET
       state = CASE WHEN r.kind IN ('published', 'undeliverable') THEN r.kind::"OutboxState" ELSE 'pending' END,

@@ -1,5 +1,5 @@
 import { Kind, placementTags, type RelaySession, type VerifiedEvent } from '@waggle/buzz'
-import { statement } from '@waggle/db'
+import { prepared } from '@waggle/db/prepared'
 import type { Worker } from '../worker.ts'
 import type { DuePart } from './due-parts.ts'
 import { REPLY_MARKER } from './parts.ts'
@@ -39,7 +39,7 @@ export function signPart({ keyring }: Worker, { signer, clock }: RelaySession, p
   return { part, event }
 }
 
-const storeEvents = statement<[events: string, processId: string], { id: string }>(`
+const storeEvents = prepared<[events: string, processId: string], { id: string }>(`
   UPDATE "OutboxPart" p SET "eventId" = e."eventId", stamp = e.stamp, "sealedEvent" = e."sealedEvent"
   FROM json_to_recordset($1::json) e(id uuid, "signerId" uuid, "eventId" text, stamp float8, "sealedEvent" text)
   WHERE p.id = e.id AND p."signerId" = e."signerId" AND p."eventId" IS NULL AND p."finishedAt" IS NULL

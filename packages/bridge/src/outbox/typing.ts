@@ -1,5 +1,5 @@
 import { Kind, placementTags } from '@waggle/buzz'
-import { statement } from '@waggle/db'
+import { prepared } from '@waggle/db/prepared'
 import type { Worker } from '../worker.ts'
 import type { LeasedSigner } from './leased-signer.ts'
 
@@ -8,7 +8,7 @@ const TYPING_EVERY_MS = 5000
 /** Replies outrank typing: it stops while less than this is left of any of the signer's quotas. */
 const KEPT_FOR_REPLIES = 40
 
-const selectLongRuns = statement<
+const selectLongRuns = prepared<
   [signerIds: string[]],
   { signerId: string; uuid: string; rootId: string; eventId: string }
 >(`

@@ -2,7 +2,8 @@ import type { Seal } from '@waggle/access'
 import { toMessageParts } from '@waggle/buzz/message-text'
 import { newId } from '@waggle/core/ids'
 import { backoffMs } from '@waggle/core/loop'
-import { type Database, type RunState, statement } from '@waggle/db'
+import type { Database, RunState } from '@waggle/db'
+import { prepared } from '@waggle/db/prepared'
 import type { MappingView } from '../mappings/view.ts'
 import { anchorFor, insertParts, type NewPart, newParts, publishersOf } from '../outbox/parts.ts'
 import { REASONS, type ReasonCode } from '../vocabulary.ts'
@@ -102,7 +103,7 @@ function withAnswerChecked(outcome: RunOutcome): RunOutcome {
     : outcome
 }
 
-const storeSettlements = statement<
+const storeSettlements = prepared<
   [settlements: string, parts: string],
   { publishers: string[]; hasFreedRuns: boolean }
 >(`
