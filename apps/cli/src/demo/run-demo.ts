@@ -1,18 +1,19 @@
 import { join } from 'node:path'
 import { type Caller, ensureUser } from '@waggle/access'
-import { createSigner, RelaySession } from '@waggle/buzz'
 import { createLog } from '@waggle/core/log'
-import { guardedNetwork } from '@waggle/core/network'
 import { readSettings } from '@waggle/core/settings'
 import type { TestRelay } from '@waggle/test-relay'
 import { listModels, removeModel } from '@waggle/workflow'
 import getPort from 'get-port'
-import { assertPortFree, runEverything } from '../launch/up.ts'
+import { assertPortFree } from '../launch/ports.ts'
+import { runEverything } from '../launch/up.ts'
 import { type Cast, claimFolder, loadCast, saveCast } from './cast.ts'
 import { startCommunity } from './community.ts'
 import { connectFrontDesk, followCommunity } from './connect.ts'
 import { playEngagement, SCRIPTED_MODEL } from './engagement/play.ts'
+import { playFrontDesk } from './front-desk.ts'
 import { startServices } from './services.ts'
+import { openSessions } from './sessions.ts'
 
 const EMAIL = 'admin@demo.example'
 
@@ -72,23 +73,22 @@ async function playOnce(
   host: Caller,
   relay: TestRelay,
   servicesHost: string,
-  { secretKeys }: Cast,
+  cast: Cast,
   signal: AbortSignal,
 ): Promise<boolean> {
-  const lead = new RelaySession({
-    url: relay.url,
-    signer: createSigner(secretKeys.mira),
-    network: guardedNetwork([relay.host]),
-  })
+  const sessions = openSessions(relay, cast)
   const advisers = (['jonas', 'priya'] as const).map((subject) => ({
     subject,
-    pubkey: createSigner(secretKeys[subject]).pubkey,
+    pubkey: sessions[subject].signer.pubkey,
   }))
   const admit = (pubkeys: string[]): void => {
     for (const pubkey of pubkeys) relay.admit(pubkey)
   }
   try {
-    await playEngagement({ host, relay: relay.url, servicesHost, lead, advisers, admit, signal })
+    await Promise.all([
+      playFrontDesk(host, sessions, cast.channelId, signal),
+      playEngagement({ host, relay: relay.url, servicesHost, lead: sessions.mira, advisers, admit, signal }),
+    ])
     const isStillScripted = (await listModels(host)).some(
       ({ name, modelId }) => name === 'default' && modelId === SCRIPTED_MODEL,
     )
@@ -96,9 +96,9 @@ async function playOnce(
     return true
   } catch (error) {
     if (!signal.aborted)
-      createLog(host.settings, 'demo').failure('the fictional engagement could not be played', error)
+      createLog(host.settings, 'demo').failure('the fictional story could not be played', error)
     return false
   } finally {
-    lead.close()
+    for (const session of Object.values(sessions)) session.close()
   }
 }

@@ -13,7 +13,7 @@ export class Member {
     private readonly channelId: string,
     private readonly signal: AbortSignal,
   ) {
-    this.#hasCaughtUp = once(this.#arrivals, 'live')
+    this.#hasCaughtUp = once(this.#arrivals, 'live', { signal }).catch(() => {})
     session.watch([{ kinds: [Kind.message], '#h': [channelId] }], {
       onEvent: (event) => this.#heard.set(event.id, event) && this.#arrivals.emit('event'),
       onLive: () => this.#arrivals.emit('live'),
@@ -26,7 +26,7 @@ export class Member {
     { mention, replyTo }: { mention?: string | undefined; replyTo?: ClaimedEvent } = {},
   ): Promise<ClaimedEvent> {
     const { signer, clock, http } = this.session
-    await Promise.race([this.#hasCaughtUp, once(this.signal, 'abort')])
+    await this.#hasCaughtUp
     const earlier = [...this.#heard.values()].find(
       (event) => event.pubkey === signer.pubkey && event.content === content,
     )
