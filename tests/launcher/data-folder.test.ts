@@ -58,6 +58,7 @@ test.for([
   [2, /unknown command/, ['frobnicate'], {}],
   [2, /The roles are/, ['worker', '--role', 'cook'], {}],
   [1, /WAGGLE_LEASE_SECONDS/, ['status'], { WAGGLE_LEASE_SECONDS: 'soon' }],
+  [1, /WAGGLE_PUBLIC_URL: must have no path/, ['web'], { WAGGLE_PUBLIC_URL: 'https://example.test/waggle' }],
   [1, /database cannot be reached/, ['status'], { DATABASE_URL: 'postgresql://127.0.0.1:1/none' }],
   [1, /no such file/, ['mapping', 'apply', 'absent.yaml'], {}],
 ])('exit code %i goes with a message that matches %s', async ([status, message, args, env]) => {

@@ -32,7 +32,10 @@ export const settingsSchema = z.object({
     .describe('Puts the BullMQ queues on Redis. Without it they are on PostgreSQL.'),
   WAGGLE_POSTGRES_BIN: z.string().optional().describe('The folder that holds `postgres` and `initdb`.'),
   WAGGLE_HOST: z.string().default('127.0.0.1').describe('The address that the dashboard listens on.'),
-  WAGGLE_PUBLIC_URL: webUrl.optional().describe('Where browsers reach the dashboard, when behind a proxy.'),
+  WAGGLE_PUBLIC_URL: webUrl
+    .regex(/^https?:\/\/[^/?#]+\/?$/i, 'must have no path: Waggle needs a host name of its own')
+    .optional()
+    .describe('Where browsers reach the dashboard, when behind a proxy.'),
   NEXTAUTH_SECRET: z
     .string()
     .min(32, 'must be at least 32 characters')
@@ -43,6 +46,7 @@ export const settingsSchema = z.object({
   WAGGLE_OIDC_CLIENT_SECRET: z.string().optional().describe("Waggle's client secret at that provider."),
   WAGGLE_OIDC_NAME: z.string().default('single sign-on').describe("The provider's name on the sign-in page."),
   WAGGLE_ALLOW_HOSTS: commaList
+    .refine((hosts) => !hosts.some((host) => /[/*]/.test(host)), 'takes hosts, not URLs, ranges or patterns')
     .default([])
     .describe('Private or loopback hosts, as `host` or `host:port`, that relay and model URLs may name.'),
   WAGGLE_RETENTION_DAYS: z.coerce

@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process'
 import { once } from 'node:events'
 import { Refusal } from '@waggle/core/errors'
+import type { Log } from '@waggle/core/log'
 import { backoffMs, pause } from '@waggle/core/loop'
 
 const STOP_WITHIN_MS = 15_000
@@ -11,7 +12,10 @@ export class Supervisor {
   readonly #stopping = new AbortController()
   readonly #children = new Set<ChildProcess>()
 
-  constructor(private readonly env: NodeJS.ProcessEnv) {}
+  constructor(
+    private readonly env: NodeJS.ProcessEnv,
+    private readonly log: Log,
+  ) {}
 
   /** Resolves when the child says that it is ready. One that dies before that is not started again. */
   async start(...args: string[]): Promise<void> {
@@ -38,7 +42,7 @@ export class Supervisor {
     for (let failures = 1; ; failures++) {
       await pause(backoffMs(failures, 250, 10_000), signal)
       if (signal.aborted) return
-      console.error(`\`waggle ${args.join(' ')}\` stopped. Starting it again.`)
+      this.log.warn('a process stopped, and is being started again', { command: args.join(' ') })
       const startedAt = performance.now()
       await once(this.#spawn(args), 'exit')
       if (performance.now() - startedAt > HEALTHY_AFTER_MS) failures = 0
@@ -46,7 +50,6 @@ export class Supervisor {
   }
 
   #spawn(args: string[]): ChildProcess {
-    // Children log to stderr. All that they print on stdout is Next's banner.
     const child = fork(new URL('main.js', import.meta.url), args, {
       env: this.env,
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],

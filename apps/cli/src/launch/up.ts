@@ -1,9 +1,9 @@
 import { type Caller, inviteFirstAdministrator } from '@waggle/access'
-import { Refusal } from '@waggle/core/errors'
+import { createLog } from '@waggle/core/log'
 import type { Settings } from '@waggle/core/settings'
-import getPort from 'get-port'
 import { asHost } from '../store.ts'
 import { stopRequested } from './lifetime.ts'
+import { assertPortFree } from './ports.ts'
 import { Supervisor } from './supervisor.ts'
 import { dashboardUrl } from './web.ts'
 
@@ -16,16 +16,6 @@ export interface Launch {
   prepare(host: Caller): Promise<(dashboard: string, stopped: AbortSignal) => Promise<void> | void>
 }
 
-/** Works once for a port: the library then counts it as taken. */
-export async function assertPortFree(host: string, port: number): Promise<void> {
-  if ((await getPort({ host, port })) !== port) {
-    throw new Refusal(
-      'conflict',
-      `Port ${port} is in use, perhaps by another Waggle. Choose another with --port.`,
-    )
-  }
-}
-
 /** Runs the dashboard and every worker role until asked to stop. */
 export async function runEverything({ settings, port, env, prepare }: Launch): Promise<void> {
   const stop = new AbortController()
@@ -33,7 +23,10 @@ export async function runEverything({ settings, port, env, prepare }: Launch): P
 
   await asHost(settings, undefined, async (host, store) => {
     const whenReady = await prepare(host)
-    const supervisor = new Supervisor({ ...process.env, ...env, DATABASE_URL: store.url })
+    const supervisor = new Supervisor(
+      { ...process.env, ...env, DATABASE_URL: store.url },
+      createLog(settings, 'up'),
+    )
     try {
       // The runner has a process of its own, which never loads the key that opens signers.
       const started = Promise.all([

@@ -1,69 +1,62 @@
-import { existsSync } from 'node:fs'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { reportAlive, reportStopped } from '@waggle/bridge'
-import { Refusal } from '@waggle/core/errors'
 import { newId } from '@waggle/core/ids'
+import { type Log, purgeRestrictedLog } from '@waggle/core/log'
 import { repeat } from '@waggle/core/loop'
-import { keysFolder, type Settings } from '@waggle/core/settings'
-import { openStore, type Store } from '../store.ts'
-import { announceReady, stopRequested } from './lifetime.ts'
+import { keysFolder, retentionCutOff, type Settings } from '@waggle/core/settings'
+import type { Store } from '../store.ts'
+import { drain, startNextServer } from './next-server.ts'
+import { assertPortFree } from './ports.ts'
+import { runService } from './service.ts'
 
-// From apps/cli/dist/lib, where the bundle runs.
-const SERVER = new URL('../../../web/.next/standalone/apps/web/server.js', import.meta.url)
+const PURGE_MS = 3_600_000
 
 export function dashboardUrl({ WAGGLE_PUBLIC_URL, WAGGLE_HOST }: Settings, port: number): string {
   const host = ['0.0.0.0', '::'].includes(WAGGLE_HOST) ? '127.0.0.1' : WAGGLE_HOST
   return new URL(WAGGLE_PUBLIC_URL ?? `http://${host.includes(':') ? `[${host}]` : host}:${port}`).origin
 }
 
-/** Runs Next's own server in this process, once the database is migrated. */
-export async function runWeb(settings: Settings, port: number): Promise<void> {
-  if (!existsSync(SERVER))
-    throw new Refusal('unavailable', 'The dashboard is not built. Run `npm run build`.')
-  const stopping = stopRequested()
-  const store = await openStore(settings)
+export async function runWeb(settings: Settings, port: number, probePort?: number): Promise<void> {
+  await assertPortFree(settings.WAGGLE_HOST, port)
+  await runService({
+    name: 'web',
+    settings,
+    probePort,
+    start: (store, log) => startWeb(settings, port, store, log),
+  })
+}
+
+async function startWeb(
+  settings: Settings,
+  port: number,
+  { db, url }: Store,
+  log: Log,
+): Promise<{ stop(): Promise<void> }> {
   Object.assign(process.env, {
     // Next changes the working folder, so a relative path would come to mean something else.
     WAGGLE_DATA: settings.WAGGLE_DATA,
     WAGGLE_KEYS: keysFolder(settings),
+    WAGGLE_CONFIG: settings.WAGGLE_CONFIG ?? '',
     WAGGLE_PUBLIC_URL: dashboardUrl(settings, port),
     NEXTAUTH_URL: dashboardUrl(settings, port),
-    DATABASE_URL: store.url,
-    HOSTNAME: settings.WAGGLE_HOST,
-    PORT: String(port),
-    NEXT_MANUAL_SIG_HANDLE: 'true',
-    NEXT_TELEMETRY_DISABLED: '1',
+    DATABASE_URL: url,
   })
-  await import(SERVER.href)
-  const stopReporting = await reportWhileServing(settings, store, port)
-  await stopping
-  await stopReporting()
-  await store.close()
-  process.exit(0)
-}
+  const localUrl = dashboardUrl({ ...settings, WAGGLE_PUBLIC_URL: undefined }, port)
+  const server = await startNextServer(settings.WAGGLE_HOST, port, localUrl)
 
-/** Waits for the server to answer, since Next does not say when it does, and then reports this process's health. */
-async function reportWhileServing(
-  settings: Settings,
-  { db }: Store,
-  port: number,
-): Promise<() => Promise<void>> {
-  const probe = `${dashboardUrl({ ...settings, WAGGLE_PUBLIC_URL: undefined }, port)}/healthz`
-  while (!(await fetch(probe).catch(() => null))) await sleep(25)
-  const handshake = {
-    processId: newId(),
-    roles: ['web'],
-    queue: null,
-    leaseSeconds: settings.WAGGLE_LEASE_SECONDS,
+  const leaseSeconds = settings.WAGGLE_LEASE_SECONDS
+  const handshake = { processId: newId(), roles: ['web'], queue: null, leaseSeconds }
+  await reportAlive(db, handshake)
+  const onError = (error: unknown): string => log.failure('upkeep failed, and will be tried again', error)
+  const stopUpkeep = [
+    repeat(leaseSeconds * 250, () => reportAlive(db, handshake), onError),
+    // Where the dashboard has a data folder of its own, no worker does this for it.
+    repeat(PURGE_MS, () => purgeRestrictedLog(settings, retentionCutOff(settings)), onError),
+  ]
+  return {
+    async stop() {
+      await drain(server)
+      await Promise.all(stopUpkeep.map((stop) => stop()))
+      await reportStopped(db, handshake.processId).catch(() => {})
+    },
   }
-  const stop = repeat(
-    handshake.leaseSeconds * 250,
-    () => reportAlive(db, handshake),
-    () => {},
-  )
-  announceReady()
-  return () =>
-    stop()
-      .then(() => reportStopped(db, handshake.processId))
-      .catch(() => {})
 }

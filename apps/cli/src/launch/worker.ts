@@ -1,20 +1,20 @@
 import type { WorkerRole } from '@waggle/bridge'
 import type { Settings } from '@waggle/core/settings'
 import { startWorker } from '@waggle/worker'
-import { openStore } from '../store.ts'
-import { announceReady, stopRequested } from './lifetime.ts'
+import { runService } from './service.ts'
 
-export async function runWorker(settings: Settings, roles: WorkerRole[]): Promise<void> {
-  const stopping = stopRequested()
-  const store = await openStore(settings)
-  try {
-    const worker = await startWorker(settings, store.url, roles)
-    announceReady()
-    await stopping
-    await worker.stop()
-  } finally {
-    await store.close()
-  }
-  // A model call that was abandoned must not keep the process.
-  process.exit(0)
+export function runWorker(settings: Settings, roles: WorkerRole[], probePort?: number): Promise<void> {
+  return runService({
+    name: roles.join('+'),
+    settings,
+    probePort,
+    start(store, log) {
+      // The dashboard needs no such handler: Next has its own, which prints.
+      process.on('uncaughtException', (error) => {
+        log.failure('the worker crashed', error)
+        process.exit(1)
+      })
+      return startWorker(settings, store.url, roles)
+    },
+  })
 }
