@@ -6,6 +6,7 @@ import { checkAgents } from '@waggle/workflow'
 import { expect } from 'vitest'
 import { addSecondApp } from '../operations/support.ts'
 import { createAssistant } from '../support/model-server.ts'
+import { signIn } from '../support/people.ts'
 import { runProduct } from '../support/processes.ts'
 import { addClerk, CLERK_SECRETS } from './clerk.ts'
 
@@ -13,21 +14,6 @@ import { addClerk, CLERK_SECRETS } from './clerk.ts'
 export const uniqueName = () =>
   [...randomBytes(16)].map((byte) => String.fromCharCode(97 + (byte % 26))).join('')
 export const PASSWORD = uniqueName()
-
-async function signIn(url, email) {
-  const cookiesOf = ({ headers }) =>
-    headers
-      .getSetCookie()
-      .map((cookie) => cookie.split(';')[0])
-      .join('; ')
-  const csrf = await fetch(`${url}/api/auth/csrf`)
-  const body = new URLSearchParams({ ...(await csrf.json()), email, password: PASSWORD, json: 'true' })
-  const headers = { cookie: cookiesOf(csrf) }
-  return {
-    cookie: cookiesOf(await fetch(`${url}/api/auth/callback/credentials`, { method: 'POST', headers, body })),
-    origin: url,
-  }
-}
 
 /**
  * The built product under `waggle up`, with two tenants, two apps and `headers` for each kind of caller. Its agent answers
@@ -123,7 +109,7 @@ export async function createWorld() {
   world.emails.stranger = await world.newUser('admin', await bridge.otherTenant())
   Object.assign(world, await runProduct(bridge.env))
   for (const [name, email] of Object.entries(world.emails))
-    world.headers[name] = await signIn(world.url, email)
+    world.headers[name] = { cookie: (await signIn(world.url, email, PASSWORD)).cookie, origin: world.url }
   const { id: userId, email } = await prisma.user.findFirst({ where: { email: world.emails.admin } })
   const keys = {
     agent: await createApiKey(host, { name: 'agent', agent: 'helper' }),

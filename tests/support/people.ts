@@ -18,3 +18,16 @@ export const auditedChanges = ({ db, tenantId }, action) =>
   })
 
 export const tokenOf = (path) => path.replace('/join/', '')
+
+/** Signs in to a running dashboard, as its form does. */
+export async function signIn(url, email, password) {
+  const cookiesOf = (setCookie) => setCookie.map((cookie) => cookie.split(';')[0]).join('; ')
+  const csrf = await fetch(`${url}/api/auth/csrf`)
+  const response = await fetch(`${url}/api/auth/callback/credentials`, {
+    method: 'POST',
+    headers: { cookie: cookiesOf(csrf.headers.getSetCookie()) },
+    body: new URLSearchParams({ ...(await csrf.json()), email, password, json: 'true' }),
+  })
+  const setCookie = response.headers.getSetCookie()
+  return { cookie: cookiesOf(setCookie), setCookie }
+}
