@@ -1,4 +1,4 @@
-// What `npm start`, `npm test`, `npm run acceptance` and `npm run build` do. It runs before anything is installed, so it imports only Node.
+// What the root's npm scripts do. It runs before anything is installed, so it imports only Node.
 import { spawnSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
@@ -11,11 +11,16 @@ Object.assign(process.env, {
   NEXT_TELEMETRY_DISABLED: '1',
   TURBO_TELEMETRY_DISABLED: '1',
   CHECKPOINT_DISABLE: '1',
+  // Whatever the npm that called us was told, the build needs its tools in this folder.
+  npm_config_global: 'false',
+  npm_config_dry_run: 'false',
 })
 
 /** @param {string} command @param {string[]} commandArgs */
 function run(command, ...commandArgs) {
-  const { status } = spawnSync(command, commandArgs, { cwd: root, stdio: 'inherit' })
+  // While packing, stdout belongs to npm, which prints the tarball's name there.
+  const stdio = ['inherit', task === 'prepare' ? 2 : 'inherit', 'inherit']
+  const { status } = spawnSync(command, commandArgs, { cwd: root, stdio })
   if (status !== 0) process.exit(status ?? 1)
 }
 
@@ -45,6 +50,8 @@ function test() {
   if (missing.length > 0) console.error(`\n${warning.join('\n')}\n`)
 }
 
+// npm also runs `prepare` after a plain `npm install`. It sets this variable only when it packs, as it does for a git URL.
+if (task === 'prepare' && !process.env.npm_package_resolved) process.exit(0)
 install()
 run('npx', 'turbo', 'run', 'build', '--output-logs=errors-only')
 if (task === 'test') test()

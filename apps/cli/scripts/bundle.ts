@@ -1,24 +1,38 @@
-import { cpSync, rmSync } from 'node:fs'
+// Everything is bundled, so the installed package has no dependencies and no install scripts.
+import { execFileSync } from 'node:child_process'
+import { cpSync, rmSync, writeFileSync } from 'node:fs'
 import { toolCommands } from '@waggle/tools/commands'
 import { build } from 'esbuild'
+import { licenceNotices } from './licence-notices.ts'
 
-rmSync('dist', { recursive: true, force: true })
-await build({
-  entryPoints: ['src/main.ts'],
-  outdir: 'dist/lib',
+const shared = {
   bundle: true,
-  // Each command loads only what it uses.
-  splitting: true,
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  // These read files that lie beside their code.
-  external: ['tiny-secp256k1', 'bullmq', 'ioredis', 'pg'],
+  logLevel: 'warning',
+} as const
+
+rmSync('dist', { recursive: true, force: true })
+await build({
+  ...shared,
+  entryPoints: ['src/main.ts'],
+  outdir: 'dist/lib',
+  // Each command loads only what it uses.
+  splitting: true,
   banner: {
     js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
   },
   define: { BUILT_TOOL_COMMANDS: JSON.stringify(toolCommands()) },
-  logLevel: 'warning',
 })
-// The migrator looks for them one folder above its own code.
+// The migrator looks for them one folder above its own code, and the signing library beside its own.
 cpSync('../../packages/db/migrations', 'dist/migrations', { recursive: true })
+cpSync(new URL('secp256k1.wasm', import.meta.resolve('tiny-secp256k1')), 'dist/lib/secp256k1.wasm')
+
+await build({ ...shared, entryPoints: ['src/client/index.ts'], outdir: 'dist/client' })
+execFileSync('tsc', ['-p', 'tsconfig.client.json'], { stdio: 'inherit' })
+for (const file of ['index.d.ts', 'procedures.d.ts'])
+  cpSync(`dist/declarations/apps/cli/src/client/${file}`, `dist/client/${file}`)
+rmSync('dist/declarations', { recursive: true })
+
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices('../..'))

@@ -3,6 +3,7 @@ import type { Caller } from '@waggle/access'
 import { Refusal } from '@waggle/core/errors'
 import { readSettings } from '@waggle/core/settings'
 import type { AppRouter } from '@waggle/web/api'
+import { connectTo } from './client/remote.ts'
 import type { Program } from './main.ts'
 
 export type Api = TRPCClient<AppRouter>
@@ -20,9 +21,7 @@ export async function withApi<Result>(
       throw new Refusal('unauthenticated', 'WAGGLE_URL is set, so WAGGLE_API_KEY is needed too.')
     if (program.opts().tenant)
       throw new Refusal('invalid', 'With WAGGLE_URL, the API key decides the tenant.')
-    const url = `${WAGGLE_URL.replace(/\/$/, '')}/api/trpc`
-    const link = httpLink<AppRouter>({ url, headers: { authorization: `Bearer ${WAGGLE_API_KEY}` } })
-    return action(createTRPCClient({ links: [link] })).catch(explain)
+    return action(connectTo(WAGGLE_URL, WAGGLE_API_KEY)).catch(explain)
   }
   const [{ handleApiRequest }, { createLog }] = await Promise.all([
     import('@waggle/web/api'),
