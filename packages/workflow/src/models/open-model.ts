@@ -1,6 +1,7 @@
 import { createAnthropic } from '@ai-sdk/anthropic'
 import { createOpenAI } from '@ai-sdk/openai'
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
+import { readResponseWithSizeLimit } from '@ai-sdk/provider-utils'
 import { openCredential } from '@waggle/access'
 import type { Worker } from '@waggle/bridge'
 import { statement } from '@waggle/db'
@@ -10,11 +11,16 @@ import type { MODEL_PROVIDERS } from './catalogue.ts'
 // The library would print its warnings among the structured log's lines.
 globalThis.AI_SDK_LOG_WARNINGS = false
 
+/** Far above any model's longest answer. The library's own limit is 2 GiB. */
+const MAX_RESPONSE_BYTES = 16_000_000
+
 export interface OpenModel {
   model: LanguageModel
   /** To be kept out of whatever is logged or published. */
   secrets: string[]
   timeoutSeconds: number
+  /** Unless told otherwise, OpenAI's Responses API makes every optional argument of a tool required. */
+  strict: false | undefined
 }
 
 interface ModelRow {
@@ -39,7 +45,15 @@ export async function openModel(
   if (!row) return null
   // Key and address are always given: the providers would otherwise take the host's, from its environment.
   const apiKey = row.sealed ? openCredential(keyring, { provider: 'model', sealed: row.sealed }) : ''
-  const fetch: typeof network.fetch = (input, init) => network.fetch(input, { ...init, redirect: 'error' })
+  const fetch: typeof network.fetch = async (input, init) => {
+    const response = await network.fetch(input, { ...init, redirect: 'error' })
+    const body = await readResponseWithSizeLimit({
+      response,
+      url: response.url,
+      maxBytes: MAX_RESPONSE_BYTES,
+    })
+    return new Response(body as BodyInit, response)
+  }
   const options = (defaultUrl = ''): { apiKey: string; baseURL: string; fetch: typeof fetch } => ({
     apiKey,
     fetch,
@@ -54,5 +68,6 @@ export async function openModel(
     model: providers[row.provider]()(row.modelId),
     secrets: [apiKey],
     timeoutSeconds: row.timeoutSeconds,
+    strict: row.provider === 'openai' ? false : undefined,
   }
 }
