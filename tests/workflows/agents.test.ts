@@ -1,4 +1,4 @@
-import { cancelRun } from '@waggle/bridge'
+import { cancelRun, retryDeadLetters } from '@waggle/bridge'
 import { anchorOf } from '@waggle/buzz'
 import { setGrant } from '@waggle/workflow'
 import { expect, test } from 'vitest'
@@ -86,16 +86,28 @@ test('a model reaches nothing that is not offered, granted and well formed, and 
 test.for([
   ['step_limit', { maxSteps: 3 }, 3],
   ['token_limit', { maxTokens: 20 }, 2],
-])('an agent that never stops ends at its %s', async ([reason, limits, turns]) => {
-  const bridge = await createGoverned({
-    workflows: agent(limits),
-    answer: () => ({ toolCalls: [['shop__order', { id: 'A-1' }]] }),
-  })
-  await bridge.start()
-  await bridge.finalReply(bridge.mention())
-  expect(await bridge.prisma.run.findMany()).toMatchObject([{ state: 'failed', reason, finalStep: 'answer' }])
-  expect(bridge.model.requests).toHaveLength(turns)
-})
+])(
+  'an agent that never stops ends at its %s, and a retry goes on from there',
+  async ([reason, limits, turns]) => {
+    const bridge = await createGoverned({
+      workflows: agent(limits),
+      answer: () => ({ toolCalls: [['shop__order', { id: 'A-1' }]] }),
+    })
+    await bridge.start()
+    const mention = bridge.mention()
+    await bridge.finalReply(mention)
+    expect(await bridge.prisma.run.findMany()).toMatchObject([
+      { state: 'failed', reason, finalStep: 'answer' },
+    ])
+    expect(bridge.model.requests).toHaveLength(turns)
+
+    bridge.model.answer = (call) => `I have seen ${toolResults(call).length} results.`
+    const { id } = await bridge.prisma.deadLetter.findFirst()
+    await retryDeadLetters(bridge.host, { ids: [id], reason: 'let it go on' })
+    expect((await bridge.finalReply(mention, 1)).content).toBe(`I have seen ${turns} results.`)
+    expect(bridge.shop.calls).toHaveLength(turns)
+  },
+)
 
 test('structured output is repaired once it is told why, and drives a branch; text that looks like a template stays text', async () => {
   const steps = [

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { LeaseLost, type RunJob, type Worker } from '@waggle/bridge'
 import { sha256Hex } from '@waggle/core/ids'
-import { type StepState, statement } from '@waggle/db'
+import { type RunStep, type StepState, statement } from '@waggle/db'
 import type { LoadedWorkflow } from '../definition/load-workflow.ts'
 import { fail, RunEnded } from './endings.ts'
 
@@ -64,7 +64,7 @@ export class Checkpoints {
     private readonly worker: Worker,
     private readonly job: RunJob,
     private readonly workflow: LoadedWorkflow,
-    private readonly sealedByKey: Map<string, string | null>,
+    private readonly finished: Map<string, RunStep>,
   ) {}
 
   /** A retry takes over the finished steps of the run before it, unless the workflow has changed since. */
@@ -76,17 +76,16 @@ export class Checkpoints {
       retryOfId || workflowVersion !== null
         ? await worker.db.prisma.runStep.findMany({ where: { runId: id, state: 'done' } })
         : []
-    return new Checkpoints(
-      worker,
-      job,
-      workflow,
-      new Map(rows.map(({ key, sealedOutput }) => [key, sealedOutput])),
-    )
+    return new Checkpoints(worker, job, workflow, new Map(rows.map((row) => [row.key, row])))
   }
 
   recall<Output>(key: string): { output: Output } | undefined {
-    const sealed = this.sealedByKey.get(key)
+    const sealed = this.finished.get(key)?.sealedOutput
     return sealed ? JSON.parse(this.worker.keyring.open('message', sealed)) : undefined
+  }
+
+  isInherited(key: string): boolean {
+    return this.finished.get(key)?.isInherited ?? false
   }
 
   async run<Output>(key: string, type: string, work: (notes: StepNotes) => Promise<Output>): Promise<Output> {

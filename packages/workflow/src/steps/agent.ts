@@ -21,10 +21,11 @@ export async function runAgentStep(
   const tools = await everythingOffered(context, step)
   const messages: ModelMessage[] = turns
   let tokens = 0
+  let lastTurn = step.maxSteps
   let hasHadRepair = false
   let timeoutMs = step.timeoutSeconds * 1000
 
-  for (let number = 1; number <= step.maxSteps; number++) {
+  for (let number = 1; number <= lastTurn; number++) {
     if (tokens >= step.maxTokens) throw fail('token_limit')
     if (timeoutMs <= 0) throw fail('timeout')
     const key = `${step.id}/${number}`
@@ -37,7 +38,7 @@ export async function runAgentStep(
     if (answer && 'problem' in answer)
       correction = `That does not meet the schema: ${answer.problem}. Answer again with only the JSON.`
     else if (answer) {
-      const hasRoom = number < step.maxSteps && tokens + turn.tokens < step.maxTokens
+      const hasRoom = number < lastTurn && tokens + turn.tokens < step.maxTokens
       correction = hasRoom && !hasHadRepair ? await repairRequest(context, answer) : null
       // The last turn needs no checkpoint of its own, since the step's follows at once.
       if (!correction) return answer
@@ -50,11 +51,15 @@ export async function runAgentStep(
     })
 
     messages.push(...turn.messages)
-    tokens += turn.tokens
-    timeoutMs -= turn.ms
+    // A retry goes on from the turns that it took over, with limits of its own. Otherwise it would stop where they did.
+    if (context.checkpoints.isInherited(key)) lastTurn++
+    else {
+      tokens += turn.tokens
+      timeoutMs -= turn.ms
+    }
     if (correction) messages.push({ role: 'user', content: correction })
     // No model would read the results of a last turn's calls, so they are not made.
-    if (turn.toolCalls.length === 0 || number === step.maxSteps) continue
+    if (turn.toolCalls.length === 0 || number === lastTurn) continue
     const calledAt = performance.now()
     const results = turn.toolCalls.map((call, index) =>
       answerCall(context, tools, call, `${key}/${index + 1}`, index),
