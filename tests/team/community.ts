@@ -7,8 +7,8 @@ import { onTestFinished } from 'vitest'
 import { createStore } from '../support/store.ts'
 
 /** A stand-in community with a lead and two advisers, and an empty store. No worker runs until `start` is called. */
-export async function createCommunity({ requireMembership = false } = {}) {
-  const store = await createStore()
+export async function createCommunity({ requireMembership = false, env } = {}) {
+  const store = await createStore(env)
   const relay = await startTestRelay({ quotas: 'lifted', requireMembership })
   onTestFinished(() => relay.close())
   const leadKey = generateSecretKey()

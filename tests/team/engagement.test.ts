@@ -5,6 +5,7 @@ import { engagementInput, getEngagement, getTeam, planEngagement } from '@waggle
 import { startTestRelay } from '@waggle/test-relay'
 import { checkAgents } from '@waggle/workflow'
 import { expect, onTestFinished, test } from 'vitest'
+import { createDeployment } from '../acp/deployment.ts'
 import { mintInvite } from '../support/invites.ts'
 import { asPerson } from '../support/store.ts'
 import { createCommunity } from './community.ts'
@@ -131,7 +132,8 @@ test('a closed relay is waited for, and takes signers by command, invite or atte
 })
 
 test('later engagements reuse the signers, leave the first as it was, and replace those that are revoked', async () => {
-  const community = await createCommunity()
+  const { file } = createDeployment({ agents: { goose: { command: 'goose' } } })
+  const community = await createCommunity({ env: { WAGGLE_CONFIG: file } })
   const { host, advance, relay } = community
   await community.start()
   const first = await advance()

@@ -19,4 +19,6 @@ export {
 export * from './overview.ts'
 export { PAGE_FIELDS, type Page, pageOf } from './paging.ts'
 export * from './read-event.ts'
+export { activeMappingsOf } from './scope.ts'
+export { explainReason } from './terms.ts'
 export * from './why.ts'

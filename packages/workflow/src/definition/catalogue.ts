@@ -4,6 +4,7 @@ import { assertNoProblems, type FieldProblem, fieldPath, found } from '@waggle/c
 import type { Transaction } from '@waggle/db'
 import { stringify } from 'yaml'
 import { z } from 'zod'
+import { configuredAcpAgents } from '../acp/configured-agents.ts'
 import { recheckPendingActions } from '../actions/recheck-pending.ts'
 import { loadConnector } from '../connectors/load-connector.ts'
 import { type GraphNode, graphOf } from '../operations/graph.ts'
@@ -51,7 +52,7 @@ export async function applyWorkflow(
   const { name } = definition
   return caller.db.prisma.$transaction(async (tx) => {
     await lockTenant(tx, tenantId)
-    assertNoProblems(INVALID_WORKFLOW, await referenceProblems(tx, tenantId, definition, tools))
+    assertNoProblems(INVALID_WORKFLOW, await referenceProblems(tx, caller, definition, tools))
     const digest = digestOf(definition)
     const latest = await tx.workflowVersion.findFirst({
       where: { tenantId, name },
@@ -82,16 +83,17 @@ export async function previewWorkflow(
 ): Promise<{ name: string; graph: GraphNode[]; problems: FieldProblem[] }> {
   authorise(caller, 'workflows.manage')
   const workflow = parseWorkflow(source)
-  const problems = await referenceProblems(caller.db.prisma, caller.tenantId, workflow, tools)
+  const problems = await referenceProblems(caller.db.prisma, caller, workflow, tools)
   return { name: workflow.name, graph: graphOf(workflow.steps, { withConditions: true }), problems }
 }
 
 async function referenceProblems(
   tx: Transaction,
-  tenantId: string,
+  caller: Caller,
   workflow: Workflow,
   tools: readonly Pick<AgentTool, 'name'>[],
 ): Promise<FieldProblem[]> {
+  const { tenantId } = caller
   const problems: FieldProblem[] = []
   if (BUILT_INS.some(({ name }) => name === workflow.name))
     problems.push({ field: 'name', message: 'is the name of a built-in workflow' })
@@ -103,6 +105,12 @@ async function referenceProblems(
       if (model && !models.some(({ name }) => name === model))
         report(`names the model ${model}, which is not set; see \`waggle model set\``)
     }
+    if (
+      step.type === 'agent' &&
+      step.acp &&
+      (await configuredAcpAgents(tx, caller))?.includes(step.acp) === false
+    )
+      report(`names the ACP agent ${step.acp}, which no valid waggle.yaml gives to this tenant`)
     for (const tool of named.tools)
       if (!tools.some(({ name }) => name === tool)) report(`names the tool ${tool}, which does not exist`)
     for (const reference of named.actions) {
