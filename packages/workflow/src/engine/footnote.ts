@@ -36,6 +36,8 @@ function fateOf({ id, state, reason, decidedBy }: Action): string {
   if (state === 'succeeded') return `was carried out.${approval}`
   if (state === 'observed')
     return `was **not** carried out, only recorded: it was asked for in observe mode.${approval}`
+  if (state === 'reconciliation_required' && reason === 'maybe_sent')
+    return `**may have been sent** before Waggle was restored from a backup. It will not be sent now; an administrator has to reconcile action \`${id}\`.`
   if (state === 'dispatching' || state === 'reconciliation_required') {
     return `was sent, but **its outcome is unknown**. It will not be sent again; an administrator has to reconcile action \`${id}\`.`
   }
