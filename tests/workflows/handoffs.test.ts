@@ -81,7 +81,7 @@ test('agents that always fail give one notice for each request, and the notices 
   await bridge.start()
   for (const pubkey of Object.values(bridge.keys)) {
     await bridge.finalReply(bridge.mention({ mentions: [pubkey] }))
-    bridge.relay.faults.advanceClock(600)
+    bridge.relay.faults.advanceClock(30 * 60)
   }
   await bridge.settled()
   expect([await bridge.prisma.run.count(), bridge.relay.events({ kinds: [9] }).length]).toEqual([3, 6])
