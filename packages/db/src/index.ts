@@ -1,5 +1,8 @@
+import type { Socket } from 'node:net'
 import { PrismaPg } from '@prisma/adapter-pg'
+import { blameDatabase } from '@waggle/core/outage'
 import pg from 'pg'
+import { clientConfig } from './client.ts'
 import { Prisma, PrismaClient } from './generated/client.ts'
 
 export type * from './generated/client.ts'
@@ -12,10 +15,22 @@ export interface Database {
   close(): Promise<void>
 }
 
-export function connect(connectionString: string, maxConnections = 8): Database {
+/** Longer than any transaction may last. */
+const MAX_SILENCE_MS = 75_000
+
+export function connect(
+  connectionString: string,
+  maxConnections = 8,
+  maxSilenceMs = MAX_SILENCE_MS,
+): Database {
   // Prisma's adapter reads times as UTC. A process that freezes inside a transaction must not keep its locks.
   const options = '-c timezone=UTC -c idle_in_transaction_session_timeout=60s -c jit=off'
   const pool = createPool(connectionString, maxConnections, options)
+  // TCP notices nothing while a proxy holds a dead connection open, and pg's own timeout leaves it in use.
+  pool.on('connect', ({ connection }) => {
+    const socket = connection.stream as Socket
+    socket.setTimeout(maxSilenceMs, () => socket.destroy())
+  })
   const prisma = new PrismaClient({
     adapter: new PrismaPg(pool),
     transactionOptions: { maxWait: 15_000, timeout: 60_000 },
@@ -34,7 +49,14 @@ export function statement<Params extends unknown[], Row extends object = Record<
 ): Statement<Params, Row> {
   // Not a named statement: a plan cached while the tables were empty stays long after they have grown.
   return async (on, ...values) =>
-    'pool' in on ? (await on.pool.query<Row>(text, values)).rows : on.$queryRawUnsafe<Row[]>(text, ...values)
+    'pool' in on
+      ? (await on.pool.query<Row>(text, values).catch(rethrow)).rows
+      : on.$queryRawUnsafe<Row[]>(text, ...values)
+}
+
+function rethrow(error: Error): never {
+  if ('syscall' in error || error instanceof AggregateError) blameDatabase(error)
+  throw error
 }
 
 export function isUniqueViolation(error: unknown): boolean {
@@ -46,14 +68,7 @@ export const NO_JSON = Prisma.DbNull
 
 /** A pool that outlives its connections: a broken one is dropped, and whoever next needs one hears of the outage. */
 export function createPool(connectionString: string, max: number, options: string): pg.Pool {
-  const pool = new pg.Pool({
-    connectionString,
-    max,
-    options,
-    connectionTimeoutMillis: 15_000,
-    idleTimeoutMillis: 60_000,
-    keepAlive: true,
-  })
+  const pool = new pg.Pool({ ...clientConfig(connectionString, options), max, idleTimeoutMillis: 60_000 })
   pool.on('error', () => {})
   pool.on('connect', (client) => client.on('error', () => {}))
   return pool

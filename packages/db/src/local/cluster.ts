@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import * as fs from 'node:fs'
+import { userInfo } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Refusal } from '@waggle/core/errors'
@@ -10,6 +11,8 @@ import pg from 'pg'
 import { findBinaries, SERVER_USER } from './binaries.ts'
 
 const POLL_MS = 15
+/** Two segments of the write-ahead log. */
+const LOW_SPACE_BYTES = 32 * 2 ** 20
 const STILL_STARTING = '57P03'
 const SERVER_SETTINGS = {
   listen_addresses: '127.0.0.1',
@@ -20,6 +23,18 @@ const SERVER_SETTINGS = {
   log_checkpoints: 'off',
   max_connections: 200,
   autovacuum_naptime: '10s',
+}
+
+/** `initdb` looks its user up, and containers often run under an id that /etc/passwd does not list. */
+function assertUserHasName(): void {
+  try {
+    userInfo()
+  } catch {
+    throw new Refusal(
+      'unavailable',
+      `PostgreSQL cannot create a database as user id ${process.getuid?.()}, which has no entry in /etc/passwd. Add one, run as a named user, or set DATABASE_URL.`,
+    )
+  }
 }
 
 /** A PostgreSQL data folder that Waggle owns, and the server on it. Callers hold the folder's lock. */
@@ -76,6 +91,7 @@ export class Cluster {
   }
 
   async #create(): Promise<void> {
+    assertUserHasName()
     const binaries = findBinaries(this.configuredBinaries, null)
     // Built aside and renamed, so that an interrupted first start leaves nothing half made.
     fs.rmSync(this.#path('new'), { recursive: true, force: true })
@@ -100,7 +116,8 @@ export class Cluster {
     const port = this.#isPortFixed
       ? first
       : await getPort({ host: '127.0.0.1', port: portNumbers(first, first + 500) })
-    fs.writeFileSync(this.#path('port'), String(port))
+    // On a full disk, writing the same port again would leave the file empty.
+    if (this.#read('port') !== String(port)) fs.writeFileSync(this.#path('port'), String(port))
     const options = Object.entries({ ...SERVER_SETTINGS, port }).map(([name, value]) => `--${name}=${value}`)
     const server = this.#spawn(join(binaries, 'postgres'), (folder) => [
       '-D',
@@ -152,9 +169,12 @@ export class Cluster {
   }
 
   #failure(what: string): Refusal {
+    // Its log is on the same disk, and so may not say.
+    const { bavail, bsize } = fs.statfsSync(this.folder)
+    const hint = bavail * bsize < LOW_SPACE_BYTES ? ' Its disk is full, or nearly: free some space.' : ''
     return new Refusal(
       'unavailable',
-      `PostgreSQL ${what}. The end of ${this.#path('server.log')}:\n${this.#logTail(6)}`,
+      `PostgreSQL ${what}.${hint} The end of ${this.#path('server.log')}:\n${this.#logTail(6)}`,
     )
   }
 
