@@ -1,6 +1,6 @@
 // Every procedure, route and page needs a row here. Both the walk and the canary test go through all of them.
 import { createApiKey, createApp, inviteUser, setCredential } from '@waggle/access'
-import { disconnectMapping } from '@waggle/bridge'
+import { disconnectMapping, setAlert } from '@waggle/bridge'
 import { useModel } from '../support/model-server.ts'
 import { shopManifest } from '../support/shop.ts'
 import { canvasProcedures } from './canvas.ts'
@@ -32,6 +32,12 @@ const newWorkflow = () => ({
   source: JSON.stringify({ ...named(), steps: [{ id: 'reply', type: 'reply', text: 'Hello.' }] }),
 })
 const answeredRun = ({ answered }) => ({ id: answered.runs[0].id })
+const webhookOf = ({ clerk, secrets }) => `${clerk.shop.url}/hooks/${secrets.connectorKey}`
+async function newAlert(world) {
+  const input = named()
+  await setAlert(world.host, { ...input, conditions: ['stalled'], url: webhookOf(world) })
+  return input
+}
 const newEmail = () => `${uniqueName()}@example.test`
 
 /** `path: [statuses, input]`. An input is made of real rows, and is made again after each change that it causes. */
@@ -46,6 +52,10 @@ export const PROCEDURES = {
     PUBLIC,
     async (world) => ({ token: await world.newInvitation(), name: 'New', password: PASSWORD }),
   ],
+  'alerts.list': [ADMINS],
+  'alerts.set': [ADMINS, (world) => ({ ...named(), url: webhookOf(world) })],
+  'alerts.remove': [ADMINS_OF_IT, newAlert],
+  'alerts.test': [ADMINS_OF_IT, newAlert],
   'apps.list': [SIGNED_IN],
   'apps.create': [ADMINS, named],
   'audit.list': [ADMINS, () => ({ limit: 500 })],
@@ -180,6 +190,9 @@ export const PROCEDURES = {
   // No role has the right.
   'receipts.full': [{ ...everyone(403), nobody: 401 }, answeredRun],
   'receipts.setRight': [ADMINS_OF_IT, async (world) => ({ ...(await newUser(world)), isGranted: true })],
+  'restore.get': [OPERATORS],
+  // Tests of a restore cover the rest: here no tenant has had one.
+  'restore.resume': [{ ...ADMINS, stranger: 409, admin: 409 }, () => ({ reason })],
   'runs.list': [OPERATORS],
   'runs.get': [OPERATORS_OF_IT, answeredRun],
   ...designProcedures(SIGNED_IN),
@@ -252,6 +265,8 @@ export const ROUTES = {
   ...projectPages(DESIGN_PAGE, '/review', '/gate', '/plans', '/canvas', '/team', '/claims', '/settings'),
   ...projectPages(LEAD_PAGE, '/evidence/import', '/methods', '/methods/[methodId]'),
   ...projectPages(LEAD_PAGE, '/artifacts/[artifactId]/edit', '/artifacts/[artifactId]/review'),
+  'GET /alerts': [ADMIN_PAGE],
+  'GET /restore': [OPERATOR_PAGE],
   'GET /apps': [ADMIN_PAGE],
   'GET /audit': [ADMIN_PAGE],
   'GET /buzz': [ADMIN_PAGE],
@@ -265,6 +280,8 @@ export const ROUTES = {
   'GET /vault': [ADMIN_PAGE],
   'GET /signin': [{ ...everyone(307), nobody: 200, agent: 200, pinned: 200 }],
   'GET /join/[token]': [PUBLIC, async (world) => ({ path: `/join/${await world.newInvitation()}` })],
+  // Only its own token opens it, and none is set here.
+  'GET /metrics': [everyone(404)],
   'GET /healthz': [PUBLIC],
   'GET /api/auth/[...nextauth]': [PUBLIC, () => ({ path: '/api/auth/session' })],
   // Without its token against forged requests, even the right password is sent back to sign in.

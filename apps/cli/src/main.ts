@@ -1,6 +1,9 @@
 import { Command, CommanderError } from '@commander-js/extra-typings'
 import { isRefusal } from '@waggle/core/errors'
+import { outageOf } from '@waggle/core/outage'
+import { addAlertCommands } from './commands/alert.ts'
 import { addAuditCommands } from './commands/audit.ts'
+import { addBackupCommands } from './commands/backup.ts'
 import { addCanvasCommands } from './commands/canvas.ts'
 import { addConnectorCommands } from './commands/connector.ts'
 import { addDiagnoseCommands } from './commands/diagnose.ts'
@@ -41,6 +44,8 @@ addServeCommands(program)
 addDiagnoseCommands(program)
 addDeadLetterCommands(program)
 addChannelCommands(program)
+addAlertCommands(program)
+addBackupCommands(program)
 addVaultCommands(program)
 addUserCommands(program)
 addKeyCommands(program)
@@ -63,7 +68,8 @@ addMcpCommand(program)
 
 try {
   await program.parseAsync()
-} catch (error) {
+} catch (thrown) {
+  const error = outageOf(thrown) ?? thrown
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE
   } else {

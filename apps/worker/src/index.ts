@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { currentSealer, Keyring, type SecretClass } from '@waggle/access'
 import { type RelayWorker, reportAlive, reportStopped, type Stage, type WorkerRole } from '@waggle/bridge'
+import { watchAlerts } from '@waggle/bridge/alerts'
 import {
   forgetDeadProcesses,
   Intake,
@@ -116,6 +117,10 @@ export async function startWorker(
     ...stages.map((stage) => every(TICK_MS, 'looking for work', () => stage.tick())),
     ...(running ? [every(TICK_MS * 2, 'checking claims', running.checkClaims)] : []),
     ...(running ? [every(TICK_MS, 'answering for receipts', running.answerForReceipts)] : []),
+    watchAlerts(
+      worker,
+      roles.some((role) => SECRETS_BY_ROLE[role].includes('signer')) ? worker.sessions : null,
+    ),
     every(HOUSEKEEPING_MS, 'housekeeping', keepHouse),
   ]
   log.info('worker started', { process: processId, queue: handshake.queue })

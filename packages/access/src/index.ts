@@ -21,6 +21,7 @@ export {
   generatePrivateKey,
   openerFor,
   publicKeyOf,
+  SECRET_CLASSES,
   type Seal,
   type SecretClass,
   sealerFor,

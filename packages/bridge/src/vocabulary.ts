@@ -1,12 +1,21 @@
 import { ACTION_STOPS } from './reasons/actions.ts'
 import { DENIALS, IGNORED } from './reasons/admission.ts'
+import { OPERATIONS } from './reasons/operations.ts'
 import { OTHERS } from './reasons/others.ts'
 import { RELAY_FAULTS } from './reasons/relay.ts'
 import { RUN_FAULTS } from './reasons/runs.ts'
 
 export type { Reason } from './reasons/reason.ts'
 
-export const REASONS = { ...DENIALS, ...IGNORED, ...RUN_FAULTS, ...RELAY_FAULTS, ...ACTION_STOPS, ...OTHERS }
+export const REASONS = {
+  ...DENIALS,
+  ...IGNORED,
+  ...RUN_FAULTS,
+  ...RELAY_FAULTS,
+  ...ACTION_STOPS,
+  ...OTHERS,
+  ...OPERATIONS,
+}
 
 export type Denial = keyof typeof DENIALS
 export type IgnoredReason = keyof typeof IGNORED

@@ -70,6 +70,11 @@ export const settingsSchema = z.object({
     .enum(['debug', 'info', 'warn', 'error', 'silent'])
     .default('info')
     .describe('The log level.'),
+  WAGGLE_METRICS_TOKEN: z
+    .string()
+    .min(32, 'must be at least 32 characters')
+    .optional()
+    .describe('The bearer token that opens `/metrics` on the dashboard. Without it there are no metrics.'),
   WAGGLE_URL: webUrl.optional().describe('Makes commands act on this server instead of the data folder.'),
   WAGGLE_API_KEY: z.string().optional().describe('The API key that goes with `WAGGLE_URL`.'),
 })
@@ -94,6 +99,9 @@ export function readSettings(env: Record<string, string | undefined> = process.e
 
 export const keysFolder = (settings: Settings): string =>
   settings.WAGGLE_KEYS ?? join(settings.WAGGLE_DATA, 'keys')
+
+export const configurationFile = (settings: Settings): string =>
+  settings.WAGGLE_CONFIG ?? join(settings.WAGGLE_DATA, 'waggle.yaml')
 
 /** Text from before this moment is due to be purged. */
 export const retentionCutOff = (settings: Settings): Date =>

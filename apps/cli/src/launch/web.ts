@@ -1,4 +1,5 @@
 import { reportAlive, reportStopped } from '@waggle/bridge'
+import { watchAlerts } from '@waggle/bridge/alerts'
 import { newId } from '@waggle/core/ids'
 import { type Log, purgeRestrictedLog } from '@waggle/core/log'
 import { repeat } from '@waggle/core/loop'
@@ -51,6 +52,7 @@ async function startWeb(
     repeat(leaseSeconds * 250, () => reportAlive(db, handshake), onError),
     // Where the dashboard has a data folder of its own, no worker does this for it.
     repeat(PURGE_MS, () => purgeRestrictedLog(settings, retentionCutOff(settings)), onError),
+    watchAlerts({ db, settings, log }),
   ]
   return {
     async stop() {

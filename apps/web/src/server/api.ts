@@ -1,5 +1,6 @@
 import { fetchRequestHandler } from '@trpc/server/adapters/fetch'
 import { accountRouter } from './routers/account.ts'
+import { alertsRouter } from './routers/alerts.ts'
 import { appsRouter } from './routers/apps.ts'
 import { auditRouter } from './routers/audit.ts'
 import { canvasRouter } from './routers/canvas.ts'
@@ -19,6 +20,7 @@ import {
 } from './routers/operations.ts'
 import { peopleRouter } from './routers/people.ts'
 import { receiptsRouter } from './routers/receipts.ts'
+import { restoreRouter } from './routers/restore.ts'
 import { sdRouter } from './routers/sd.ts'
 import { vaultRouter } from './routers/vault.ts'
 import { workflowsRouter } from './routers/workflows.ts'
@@ -26,6 +28,7 @@ import { type ApiContext, router } from './trpc.ts'
 
 export const appRouter = router({
   account: accountRouter,
+  alerts: alertsRouter,
   apps: appsRouter,
   audit: auditRouter,
   canvas: canvasRouter,
@@ -43,6 +46,7 @@ export const appRouter = router({
   outbox: outboxRouter,
   people: peopleRouter,
   receipts: receiptsRouter,
+  restore: restoreRouter,
   runs: runsRouter,
   sd: sdRouter,
   vault: vaultRouter,

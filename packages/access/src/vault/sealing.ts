@@ -5,8 +5,9 @@ await sodium.ready
 /**
  * Each class has a key pair of its own. Anyone can seal; a role opens only the classes whose file it is given.
  * `signer` is for the roles that talk to the relay, `provider` for the runner, `message` for all the workers.
+ * `alert` opens only the URLs of alerts' webhooks, and is for every process.
  */
-export const SECRET_CLASSES = ['signer', 'provider', 'message'] as const
+export const SECRET_CLASSES = ['signer', 'provider', 'message', 'alert'] as const
 export type SecretClass = (typeof SECRET_CLASSES)[number]
 
 const KEY_ID_LENGTH = 8

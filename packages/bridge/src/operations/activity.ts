@@ -12,6 +12,11 @@ const BINS_PER_DOUBLING = 8
 /** A row bears the time at which its transaction began, so the newest are left until all have surely committed. */
 const SETTLING = `interval '1 minute'`
 
+/** Steps so long that none expires, which makes their counts running totals. */
+const ALL_TIME = { stepSeconds: 2 ** 31 - 1, steps: 1 }
+
+export const millisecondsOf = (bin: number): number => 2 ** (bin / BINS_PER_DOUBLING)
+
 export interface Figures {
   received: number
   replied: number
@@ -65,7 +70,7 @@ const rollUp = statement<[stepSeconds: number[], steps: number[]]>(`
 
 /** Adds what has happened since the last time to the counts that charts read. Any number of workers can call it. */
 export async function rollUpActivity({ db }: { db: Database }): Promise<void> {
-  const ranges = Object.values(RANGES)
+  const ranges = [...Object.values(RANGES), ALL_TIME]
   await rollUp(
     db,
     ranges.map(({ stepSeconds }) => stepSeconds),
@@ -73,7 +78,7 @@ export async function rollUpActivity({ db }: { db: Database }): Promise<void> {
   )
 }
 
-interface Tally {
+export interface Tally {
   step: number
   measure: 'received' | 'replied' | 'failed'
   bin: number
@@ -89,6 +94,12 @@ const selectTallies = statement<[appIds: string[], stepSeconds: number, from: Da
       LATERAL (${happenings('greatest($3, (SELECT "countedUntil" FROM "ActivityMark"))', `(SELECT now() + ${SETTLING})`)} OFFSET 0) h
   ) counted GROUP BY 1, 2, 3 ORDER BY bin`)
 
+/** Over every tenant. */
+export async function tallyAllTime(db: Database): Promise<Tally[]> {
+  const appIds = (await db.prisma.app.findMany({ select: { id: true } })).map(({ id }) => id)
+  return selectTallies(db, appIds, ALL_TIME.stepSeconds, new Date(0))
+}
+
 /** The tallies must be in the order of their bins. */
 function figuresOf(tallies: Tally[]): Figures {
   const sum = (wanted: Tally['measure']): number =>
@@ -99,7 +110,7 @@ function figuresOf(tallies: Tally[]): Figures {
     for (const { measure, bin, count } of tallies) {
       if (measure !== 'replied') continue
       seen += count
-      if (seen >= share * replied) return Math.round(2 ** (bin / BINS_PER_DOUBLING))
+      if (seen >= share * replied) return Math.round(millisecondsOf(bin))
     }
     return null
   }

@@ -2,6 +2,7 @@ import { audit, authorise, type Caller, lockTenant } from '@waggle/access'
 import { found, Refusal } from '@waggle/core/errors'
 import { reasonSchema, textSchema } from '@waggle/core/names'
 import { z } from 'zod'
+import { restoreHold } from '../restore/status.ts'
 import { type ChannelHealth, listChannels, signersOf } from './health.ts'
 import type { ChannelName } from './shapes.ts'
 import { channelLabel } from './terms.ts'
@@ -19,7 +20,7 @@ export const dismissForeignUseInput = z.strictObject({
   reason: reasonSchema,
 })
 
-async function mappedChannel(caller: Caller, wanted: string): Promise<ChannelHealth> {
+export async function mappedChannel(caller: Caller, wanted: string): Promise<ChannelHealth> {
   const mapped = (await listChannels(caller)).filter(({ isMapped }) => isMapped)
   // Ids first: whoever can rename a channel in Buzz could give it another's id as its name.
   const byId = mapped.filter(({ id, uuid }) => [id, uuid].includes(wanted.toLowerCase()))
@@ -43,6 +44,8 @@ export async function setChannelPaused(
 ): Promise<ChannelName> {
   authorise(caller, 'operations.act')
   const { id, uuid, name } = await mappedChannel(caller, channel)
+  const hold = isPaused ? null : await restoreHold(caller)
+  if (hold) throw new Refusal('conflict', `${hold.label}. ${hold.fix}`)
   await caller.db.prisma.$transaction(async (tx) => {
     await lockTenant(tx, caller.tenantId)
     const [changed] = await tx.channel.updateManyAndReturn({

@@ -6,6 +6,7 @@ import { mayConcernUs, sortArrivals } from '../admission/addressing.ts'
 import { loadChannels } from '../admission/channel-state.ts'
 import { communityOf } from '../mappings/document.ts'
 import type { Sighting } from '../relay-requests/questions.ts'
+import { restoreHold } from '../restore/status.ts'
 import { ASKING_AT_ONCE, askAsAgent } from './ask-as-agent.ts'
 import { checksUpTo, type Diagnosis, diagnosisOf, type Step, type Stop } from './diagnosis.ts'
 import { explainFinding, explainReader } from './findings.ts'
@@ -59,7 +60,7 @@ async function stopOf(caller: Caller, eventId: string, sighting: Located): Promi
   const row = uuid
     ? await db.prisma.channel.findFirst({
         where: { ...scopeOf(caller), community, uuid },
-        select: { id: true, mapping: { select: { status: true } } },
+        select: { id: true, forgottenUntil: true, mapping: { select: { status: true } } },
         orderBy: [{ active: 'desc' }, { id: 'desc' }],
       })
     : null
@@ -76,6 +77,10 @@ async function stopOf(caller: Caller, eventId: string, sighting: Located): Promi
   if (addressed.agents.every(({ pubkey }) => sighting.stamp < (channel.mappedAt[pubkey] ?? 0)))
     return failed('fresh', explainReason('before_mapping'))
   if (sighting.kind === Kind.edit) return failed('fresh', explainReason('edit_unsupported'))
+
+  if (sighting.stamp <= (row?.forgottenUntil ?? 0)) return failed('read', explainFinding('denial_erased'))
+  const hold = await restoreHold(caller)
+  if (hold) return { step: 'read', status: 'waiting', cause: hold }
 
   const [reader] = await listChannels(caller, channel.id)
   return {

@@ -3,6 +3,7 @@ import { CLOCK_WINDOW_SECONDS } from '@waggle/buzz'
 import { chunk } from '@waggle/core/collections'
 import type { MappedAgent, MappingDocument } from '../mappings/document.ts'
 import type { Survey, SurveyedChannel } from '../relay-requests/questions.ts'
+import { restoreHold } from '../restore/status.ts'
 import { WORKER_ROLES } from '../vocabulary.ts'
 import { ASKING_AT_ONCE, type Asked, askAsAgent } from './ask-as-agent.ts'
 import { type Check, explainFinding, explainMissingRole, explainReader } from './findings.ts'
@@ -22,6 +23,7 @@ export interface Checkup {
   checks: Check[]
 }
 
+type Standing = Health & { hold: ExplainedReason | null }
 type Surveyed = Asked<Survey> & { agent: MappedAgent }
 type Result = Pick<Check, 'status' | 'cause'> & { where?: string }
 
@@ -110,7 +112,8 @@ function checkMembers({ channels, actors }: MappingDocument, surveys: Surveyed[]
   })
 }
 
-function checkReaders({ name }: MappingDocument, { channels, rolesNotReported }: Health): Result[] {
+function checkReaders({ name }: MappingDocument, { channels, rolesNotReported, hold }: Standing): Result[] {
+  if (hold) return notRun(hold)
   if (rolesNotReported.includes('intake')) return notRun(explainMissingRole('intake'))
   return channels
     .filter(({ mapping }) => mapping === name)
@@ -125,7 +128,7 @@ function checkReaders({ name }: MappingDocument, { channels, rolesNotReported }:
 async function checkMapping(
   caller: Caller,
   document: MappingDocument,
-  health: Health,
+  health: Standing,
   lacksModel: (agent: MappedAgent) => boolean,
 ): Promise<Check[]> {
   const { name, agents, community } = document
@@ -171,8 +174,9 @@ async function checkMapping(
 /** An agent that names no model needs the default one if its workflow is among `modelWorkflows`. */
 export async function runDoctor(caller: Caller, modelWorkflows: readonly string[]): Promise<Checkup> {
   authorise(caller, 'operations.read')
-  const [health, mappings, models] = await Promise.all([
+  const [health, hold, mappings, models] = await Promise.all([
     getHealth(caller),
+    restoreHold(caller),
     activeMappingsOf(caller),
     caller.db.prisma.languageModel.findMany({ where: { tenantId: caller.tenantId }, select: { name: true } }),
   ])
@@ -181,7 +185,7 @@ export async function runDoctor(caller: Caller, modelWorkflows: readonly string[
     !models.some(({ name }) => name === (model ?? DEFAULT_NAME))
 
   const byMapping = await Promise.all(
-    mappings.map(({ document }) => checkMapping(caller, document, health, lacksModel)),
+    mappings.map(({ document }) => checkMapping(caller, document, { ...health, hold }, lacksModel)),
   )
   // A role that is neither needed nor running gets no line, which could only say that it is reporting.
   const roles = WORKER_ROLES.filter(
@@ -189,6 +193,7 @@ export async function runDoctor(caller: Caller, modelWorkflows: readonly string[
       health.rolesNotReported.includes(role) || health.processes.some((each) => each.roles.includes(role)),
   )
   const checks = [
+    ...(hold ? linesOf('The restore is finished', null, [failure(hold)]) : []),
     ...roles.flatMap((role) =>
       linesOf(
         'A worker is reporting',

@@ -64,6 +64,21 @@ const FINDINGS = {
     'Mentions are stored, and their runs stay queued.',
     'Resume the channel, and they run in order.',
   ),
+  restore_paused: finding(
+    'Paused after a restore',
+    'Nothing is read, run or sent, and changes made after the backup are lost: what was revoked since may be live again.',
+    'Stop the old deployment and make those changes again. Then an administrator resumes, in the dashboard or with `waggle resume`.',
+  ),
+  restore_catching_up: finding(
+    'Catching up after a restore',
+    'Waggle is learning from the relay what it answered after the backup.',
+    'It goes on by itself after that.',
+  ),
+  denial_erased: finding(
+    'Record erased',
+    'Denials this old were erased after a flood: a channel keeps 10,000.',
+    'Ask again. If that is denied too, its record will say why.',
+  ),
   behind_thread: finding(
     'Queued behind its thread',
     'An earlier message in the same thread has to be finished first.',

@@ -50,7 +50,7 @@ export interface Health {
 }
 
 /** SQL for the columns of a `Report` on the row `t`. */
-function reportOf(role: 'reader' | 'publisher'): string {
+export function reportOf(role: 'reader' | 'publisher'): string {
   const ifReported = (column: string): string =>
     `CASE WHEN NOT ${leaseIsFree('t."leaseOwner"')} AND t."${role}State" IS NOT NULL THEN t."${role}${column}" END`
   return `coalesce(${ifReported('State')}, 'not_reported') AS state, ${ifReported('Fault')} AS fault, ${ifReported('StateAt')} AS since`
@@ -59,7 +59,7 @@ function reportOf(role: 'reader' | 'publisher'): string {
 const selectProcesses = statement<[isHost: boolean], ProcessHealth>(`
   SELECT roles, queue, CASE WHEN ${leaseIsFree('p.id')} THEN 'not_reported' ELSE 'live' END AS state, "startedAt", "reportedAt",
     CASE WHEN $1 THEN host END AS host, CASE WHEN $1 THEN pid END AS pid
-  FROM "Process" p ORDER BY state, roles, id`)
+  FROM "Process" p WHERE roles <> '{}' ORDER BY state, roles, id`)
 
 const selectChannels = statement<[tenantId: string, appId: string | null, id: string | null], ChannelHealth>(`
   SELECT t.id, t.uuid, t.name, m.name AS mapping, t.active AS "isMapped", t."pausedAt", t."lastPassAt", t."rejectedEvents",

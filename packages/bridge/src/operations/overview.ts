@@ -1,6 +1,7 @@
 import { authorise, type Caller } from '@waggle/access'
 import { groupBy } from '@waggle/core/collections'
 import { statement } from '@waggle/db'
+import { restoreHold } from '../restore/status.ts'
 import { APPROVALS } from './asks.ts'
 import { explainFinding, explainMissingRole } from './findings.ts'
 import { getHealth, type Health } from './health.ts'
@@ -16,6 +17,7 @@ export interface Concern {
   /** Stays the same for as long as the concern lasts. */
   id: string
   kind:
+    | 'restore'
     | 'foreign_use'
     | 'role_missing'
     | 'channel_down'
@@ -57,10 +59,14 @@ const oldestOf = (table: string, stage: Unfinished['stage']): string => `(
   WHERE "channelId" = c.id AND state = '${stage}' ORDER BY id NULLS FIRST LIMIT 1)`
 
 // By channel, so that a paused one cannot hide another's old work.
-const selectOldest = statement<[tenantId: string, appIds: string[]], Unfinished & { isPaused: boolean }>(`
+export const OLDEST_UNFINISHED = `
   SELECT oldest.*, stage = 'queued' AND c.active AND c."pausedAt" IS NOT NULL AS "isPaused" FROM "Channel" c, LATERAL (
     ${oldestOf('Run', 'queued')} UNION ALL ${oldestOf('Run', 'running')} UNION ALL ${oldestOf('OutboxPart', 'pending')}
-  ) oldest WHERE c."tenantId" = $1 AND c."appId" = ANY ($2) ORDER BY since`)
+  ) oldest`
+
+const selectOldest = statement<[tenantId: string, appIds: string[]], Unfinished & { isPaused: boolean }>(
+  `${OLDEST_UNFINISHED} WHERE c."tenantId" = $1 AND c."appId" = ANY ($2) ORDER BY since`,
+)
 
 const selectLatest = statement<[appIds: string[]], Pick<Overview, 'lastReceivedAt' | 'lastPublishedAt'>>(`
   SELECT max((SELECT max("receivedAt") FROM "InboxEvent" WHERE "appId" = app.id)) AS "lastReceivedAt",
@@ -174,7 +180,8 @@ export async function getOverview(caller: Caller): Promise<Overview> {
       selectLatest(caller.db, bounds.ownerIds),
     ])
 
-  const attention = healthConcerns(health)
+  const hold = await restoreHold(caller)
+  const attention = [...(hold ? [concern('restore', hold.label, hold)] : []), ...healthConcerns(health)]
   if (open > 0) {
     const title = `${formatCount(open)} open dead ${open === 1 ? 'letter' : 'letters'}`
     attention.push(concern('dead_letters', title, explainFinding('dead_letters')))
@@ -183,12 +190,12 @@ export async function getOverview(caller: Caller): Promise<Overview> {
   const old = unfinished.find(
     ({ isPaused, since }) => !isPaused && Date.now() - since.getTime() > OLD_AFTER_MS,
   )
-  if (old)
+  if (old && !hold)
     attention.push(
       concern('old_work', `${OLD_WORK[old.stage]} for too long`, explainFinding('old_work'), old.inboxId),
     )
   const paused = health.channels.filter(({ pausedAt }) => pausedAt).map(channelLabel)
-  if (paused.length > 0) {
+  if (paused.length > 0 && !hold) {
     const title = `${named(paused)} ${paused.length === 1 ? 'is' : 'are'} paused`
     attention.push(concern('channel_paused', title, explainFinding('channel_paused')))
   }

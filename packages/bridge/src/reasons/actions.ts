@@ -59,6 +59,11 @@ export const ACTION_STOPS = {
     ASK_ANEW,
   ),
   arguments_changed: reason('Arguments changed', 'Its arguments are not the ones that were shown.', ASK_ANEW),
+  roster_unconfirmed: reason(
+    'Members could not be confirmed',
+    "The channel's members could not be confirmed with the relay before the request expired.",
+    "Check the channel's health, then ask the agent again.",
+  ),
   action_failed: reason(
     'Action refused',
     'The other system refused it or could not be reached.',

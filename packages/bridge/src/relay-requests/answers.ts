@@ -19,6 +19,7 @@ import {
 import { chunk } from '@waggle/core/collections'
 import { statement } from '@waggle/db'
 import { mentionedKeys } from '../admission/addressing.ts'
+import { startCatchingUp } from '../restore/catch-up.ts'
 import type { RelayWorker } from '../worker.ts'
 import type { Answers, Question, Survey, SurveyedChannel } from './questions.ts'
 import { findMessage, openChannel, publishProfile, seat } from './set-up.ts'
@@ -63,12 +64,10 @@ async function answer(worker: RelayWorker, request: Request): Promise<void> {
   }
 }
 
-async function carryOut(
-  { db, settings, keyring }: RelayWorker,
-  session: RelaySession,
-  request: Request,
-): Promise<unknown> {
+async function carryOut(worker: RelayWorker, session: RelaySession, request: Request): Promise<unknown> {
+  const { db, settings, keyring } = worker
   const { question, tenantId } = request
+  if (question.kind === 'catchUp') return startCatchingUp(worker, tenantId)
   // These two are for a key that the relay does not let connect yet.
   if (question.kind === 'claimInvite')
     return session.http.claimInvite(keyring.open('signer', question.sealedCode))

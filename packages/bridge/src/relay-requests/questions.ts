@@ -51,6 +51,7 @@ export type Question =
   | { kind: 'seat'; channelId: string; seats: Seat[] }
   | { kind: 'readChannel'; channelId: string }
   | { kind: 'findMessage'; channelId: string; author: string; text: string }
+  | { kind: 'catchUp' }
 
 export interface Answers {
   survey: Survey
@@ -62,6 +63,7 @@ export interface Answers {
   seat: true
   readChannel: { channel: SurveyedChannel | null }
   findMessage: { eventId: string | null }
+  catchUp: true
 }
 
 export type RelayAnswer<Answer> = { answer: Answer; fault: null } | { answer: null; fault: RelayFault }

@@ -209,6 +209,37 @@ CREATE TABLE "Action" (
 );
 
 -- CreateTable
+CREATE TABLE "Alert" (
+    "id" UUID NOT NULL,
+    "tenantId" UUID NOT NULL,
+    "name" TEXT NOT NULL,
+    "conditions" TEXT[],
+    "sealedUrl" TEXT,
+    "host" TEXT,
+    "channelId" UUID,
+    "memory" JSONB NOT NULL DEFAULT '{}',
+    "checkedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Alert_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "AlertMessage" (
+    "id" UUID NOT NULL,
+    "alertId" UUID NOT NULL,
+    "news" JSONB NOT NULL,
+    "eventId" TEXT,
+    "stamp" DOUBLE PRECISION,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "fault" TEXT,
+    "availableAt" TIMESTAMPTZ(3),
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "sentAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "AlertMessage_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "Ask" (
     "id" UUID NOT NULL,
     "tenantId" UUID NOT NULL,
@@ -890,6 +921,19 @@ CREATE TABLE "ReceiptRequest" (
 );
 
 -- CreateTable
+CREATE TABLE "Restore" (
+    "tenantId" UUID NOT NULL,
+    "backedUpAt" TIMESTAMPTZ(3) NOT NULL,
+    "restoredAt" TIMESTAMPTZ(3) NOT NULL,
+    "leaseOwner" UUID,
+    "fault" TEXT,
+    "faultAt" TEXT,
+    "resumedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Restore_pkey" PRIMARY KEY ("tenantId")
+);
+
+-- CreateTable
 CREATE TABLE "LanguageModel" (
     "tenantId" UUID NOT NULL,
     "name" TEXT NOT NULL,
@@ -974,6 +1018,15 @@ CREATE INDEX "Action_tenantId_state_id_idx" ON "Action"("tenantId", "state", "id
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Action_runId_key_key" ON "Action"("runId", "key");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Alert_tenantId_name_key" ON "Alert"("tenantId", "name");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "AlertMessage_eventId_key" ON "AlertMessage"("eventId");
+
+-- CreateIndex
+CREATE INDEX "AlertMessage_alertId_id_idx" ON "AlertMessage"("alertId", "id");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Ask_messageId_key" ON "Ask"("messageId");
@@ -1223,6 +1276,17 @@ END $$;
 
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "AuditEntry"
   FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
+
+-- alerts.sql
+CREATE INDEX "AlertMessage_unsent" ON "AlertMessage" ("availableAt") WHERE "availableAt" IS NOT NULL;
+
+-- An alert bears an agent's key and has no outbox row, yet nobody else sent it.
+CREATE FUNCTION excuse_alert() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  RETURN CASE WHEN NOT EXISTS (SELECT FROM "AlertMessage" WHERE "eventId" = NEW."foreignEventId") THEN NEW END;
+END $$;
+
+CREATE TRIGGER excuse_alert BEFORE UPDATE OF "foreignEventId" ON "Signer" FOR EACH ROW EXECUTE FUNCTION excuse_alert();
 
 -- asks.sql
 -- A run that is still running keeps the nudge, and is queued again instead of going to wait.

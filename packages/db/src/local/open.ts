@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs'
+import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Settings } from '@waggle/core/settings'
@@ -12,6 +12,9 @@ export interface Postgres {
 }
 
 const HOLDER = 'waggle-holder'
+
+export const hasLocalDatabase = (settings: Settings): boolean =>
+  existsSync(join(settings.WAGGLE_DATA, 'postgres', 'data'))
 
 /**
  * `DATABASE_URL`, or else the data folder's own server. Each process that needs that server holds one connection

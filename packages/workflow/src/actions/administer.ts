@@ -23,7 +23,7 @@ export async function reconcileAction(
     if (state !== 'reconciliation_required')
       throw new Refusal('conflict', "The action's outcome is not in doubt.")
     const outcome = tookEffect
-      ? ({ state: 'succeeded' } as const)
+      ? ({ state: 'succeeded', reason: null } as const)
       : ({ state: 'failed', reason: 'action_failed' } as const)
     const settlement = {
       finishedAt: new Date(),

@@ -12,7 +12,9 @@ import { mayDecide, rightsToDecide } from './request-action.ts'
 type Clearance =
   { settled: Action } | { waiting: RunEnded } | { authority: Authority; args: Record<string, unknown> }
 
-const ROSTER_RETRY_SECONDS = 1
+/** Each look takes the tenant's lock, so they grow rarer while a channel stays unread. */
+const rosterRetrySeconds = (since: Date): number =>
+  Math.min(30, Math.max(1, (Date.now() - since.getTime()) / 4000))
 
 /** Takes a pending action as far as it can go. The call is made at most once: `dispatching` is committed before it. */
 export async function dispatchAction(context: RunContext, id: string): Promise<Action> {
@@ -86,7 +88,12 @@ async function clear(context: RunContext, tx: Transaction, id: string): Promise<
   if (revokedAt) return refuse('signer_revoked')
   if (ask?.state === 'open') return { waiting: waitUntil('awaiting_approval', ask.expiresAt) }
   if (authority.isCancelled) return { waiting: waitFor('cancelled', 0) }
-  if (!authority.isRosterLive) return { waiting: waitFor('awaiting_roster', ROSTER_RETRY_SECONDS) }
+  if (!authority.isRosterLive) {
+    const deadline =
+      ask?.expiresAt.getTime() ?? record.createdAt.getTime() + authority.policy.expiresInSeconds * 1000
+    if (Date.now() >= deadline) return refuse('roster_unconfirmed')
+    return { waiting: waitFor('awaiting_roster', rosterRetrySeconds(ask?.closedAt ?? record.createdAt)) }
+  }
 
   // An approver who was told that it would only be recorded has approved no more than that.
   if (record.access === 'write' && (record.mode === 'observe' || authority.mode === 'observe')) {

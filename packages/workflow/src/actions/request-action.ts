@@ -1,4 +1,4 @@
-import { type ActionStop, DECIDE, HOW_TO_DECIDE, type RunJob } from '@waggle/bridge'
+import { type ActionStop, DECIDE, HOW_TO_DECIDE, predatesRestore, type RunJob } from '@waggle/bridge'
 import { askForApproval } from '@waggle/bridge/pipeline'
 import { canonicalJson, digestOf } from '@waggle/core/digest'
 import { newId } from '@waggle/core/ids'
@@ -73,7 +73,17 @@ export async function requestAction(
     expiresInSeconds,
     text: requestText(job, intent, authority),
   }
-  const ask = !reason && policy.effect === 'ask' ? await askForApproval(worker, tx, job, request) : null
+  // Nobody is asked to approve what will not be sent.
+  const mayHaveBeenSent =
+    authority.action.access === 'write' &&
+    mode !== 'observe' &&
+    binding.grant !== null &&
+    policy.effect !== 'deny' &&
+    (await predatesRestore(tx, run.inboxId))
+  const ask =
+    !reason && !mayHaveBeenSent && policy.effect === 'ask'
+      ? await askForApproval(worker, tx, job, request)
+      : null
 
   await tx.run.update({ where: { id: run.id }, data: { hasEffects: true } })
   return tx.action.create({
@@ -93,7 +103,9 @@ export async function requestAction(
       askId: ask?.id,
       sealedArguments: worker.seal(canonicalJson(args)),
       argumentsDigest: digestOf(args),
-      ...(reason && { state: 'refused', reason, finishedAt: new Date() }),
+      ...(mayHaveBeenSent
+        ? { state: 'reconciliation_required', reason: 'maybe_sent', dispatchedAt: new Date() }
+        : reason && { state: 'refused', reason, finishedAt: new Date() }),
     },
   })
 }

@@ -1,6 +1,7 @@
 import type { CallerDescription, Permission } from '@waggle/access'
 import {
   Activity,
+  BellRing,
   Boxes,
   Cpu,
   FolderOpen,
@@ -103,6 +104,7 @@ const DESTINATIONS: Destination[] = [
     key: 'm',
     permission: 'vault.manage',
   },
+  { href: '/alerts', label: 'Alerts', icon: BellRing, section: 'Configuration', permission: 'vault.manage' },
   {
     href: '/vault',
     label: 'Vault',

@@ -1,6 +1,7 @@
 'use client'
 import clsx from 'clsx'
 import {
+  ArchiveRestore,
   CircleHelp,
   Clock,
   Hourglass,
@@ -26,6 +27,7 @@ type Concern = Outputs['operations']['overview']['attention'][number]
 const TO_HEALTH = { href: '/health', action: 'Open health' }
 
 const LOOKS: Record<Concern['kind'], { icon: LucideIcon; tone: Tone; href: string; action: string }> = {
+  restore: { icon: ArchiveRestore, tone: 'bad', href: '/restore', action: 'Review' },
   foreign_use: { icon: ShieldAlert, tone: 'bad', ...TO_HEALTH },
   role_missing: { icon: ServerOff, tone: 'bad', ...TO_HEALTH },
   channel_down: { icon: Unplug, tone: 'bad', ...TO_HEALTH },
