@@ -2,6 +2,7 @@ import { retryDeadLetters } from '@waggle/bridge'
 import { applyWorkflow } from '@waggle/workflow'
 import { expect, test } from 'vitest'
 import { createGoverned } from '../support/governed.ts'
+import { gate } from '../support/model-server.ts'
 
 const refunding = (id) => [
   { id: 'refund', type: 'action', action: 'shop.refund', with: { id, amount: 5 } },
@@ -56,3 +57,33 @@ test('two handoffs to one delegate make two writes if their arguments differ', a
   await bridge.finalReply(mention)
   expect(bridge.shop.writes.map(({ url }) => url)).toEqual(['/orders/A-1/refunds', '/orders/B-2/refunds'])
 })
+
+test.for(['allow', 'ask'])(
+  'two handoffs at once make one write, when the policy is to %s',
+  async (effect) => {
+    const bothAreThinking = gate()
+    const branches = ['first', 'second'].map((id) => ({ steps: [handOff(id)] }))
+    const bridge = await createGoverned({
+      workflows: {
+        a: [{ id: 'both', type: 'parallel', branches }, REPLY],
+        b: [{ id: 'think', type: 'agent' }, ...refunding('A-1')],
+      },
+      answer: () => bothAreThinking.promise,
+    })
+    await bridge.setPolicy({ effect })
+    await bridge.start()
+    const mention = bridge.mention()
+    await expect.poll(() => bridge.model.requests.length).toBe(2)
+    bothAreThinking.open('Yes.')
+    if (effect === 'ask') {
+      await expect.poll(() => bridge.prisma.run.count({ where: { agent: 'b', state: 'waiting' } })).toBe(2)
+      expect(await bridge.prisma.ask.count({ where: { kind: 'approval' } })).toBe(1)
+      bridge.decide(await bridge.requestFor(mention))
+    }
+    await bridge.finalReply(mention)
+    await bridge.settled()
+    expect(bridge.shop.writes).toHaveLength(1)
+    const reports = bridge.withPurpose(mention, 'report')
+    expect(reports.filter(({ content }) => content.includes('was carried out'))).toHaveLength(2)
+  },
+)

@@ -5,7 +5,7 @@ import { digestOf } from '@waggle/core/digest'
 import type { Action, Prisma, Transaction } from '@waggle/db'
 import { callConnector } from '../connectors/call-connector.ts'
 import type { RunContext } from '../engine/context.ts'
-import { type RunEnded, waitFor, waitUntil } from '../engine/endings.ts'
+import { type RunEnded, waitFor } from '../engine/endings.ts'
 import { type Authority, type Binding, firstChange, loadAuthority } from './authority.ts'
 import { mayDecide, rightsToDecide } from './request-action.ts'
 
@@ -86,7 +86,7 @@ async function clear(context: RunContext, tx: Transaction, id: string): Promise<
   // Revoking another mapping can erase this agent's key without adding a version to this one.
   const { revokedAt } = await tx.credential.findUniqueOrThrow({ where: { pubkey: job.agent.pubkey } })
   if (revokedAt) return refuse('signer_revoked')
-  if (ask?.state === 'open') return { waiting: waitUntil('awaiting_approval', ask.expiresAt) }
+  if (ask?.state === 'open') return { waiting: waitFor('awaiting_approval', ask.secondsLeft) }
   if (authority.isCancelled) return { waiting: waitFor('cancelled', 0) }
   if (!authority.isRosterLive) {
     const deadline =

@@ -1,6 +1,6 @@
 import type { ReasonCode } from '@waggle/bridge'
 import { canonicalJson, digestOf } from '@waggle/core/digest'
-import type { Action } from '@waggle/db'
+import type { Action, Transaction } from '@waggle/db'
 import { callConnector } from '../connectors/call-connector.ts'
 import type { RunContext } from '../engine/context.ts'
 import { end, fail, waitFor } from '../engine/endings.ts'
@@ -48,7 +48,7 @@ function holdsNonFinite(value: unknown): boolean {
 
 async function perform(context: RunContext, intent: Intent): Promise<ActionResult> {
   const { worker, job, workflow } = context
-  let record = await earlierRecord(context, intent)
+  let record = await earlierRecord(context, worker.db.prisma, intent)
   if (!record) {
     const { connector, action: name, args } = intent
     const authority = await loadAuthority(
@@ -82,10 +82,16 @@ async function perform(context: RunContext, intent: Intent): Promise<ActionResul
         problem: `the arguments are over the ${MAX_SHOWN_ARGUMENT_BYTES} bytes that a request for approval can show`,
       }
     }
-    record = await job.commit((tx) => requestAction(context, tx, intent, authority))
+    // Looked for again under the tenant's lock: another handoff to this agent may be asking for the same write.
+    record = await job.commit(
+      async (tx) =>
+        (await earlierRecord(context, tx, intent)) ?? requestAction(context, tx, intent, authority),
+      { audits: true },
+    )
   }
   context.hasEffects = true
   if (record.lineage !== lineageOf(job.run)) {
+    if (record.state === 'pending') throw waitFor('awaiting_approval', 2)
     if (record.state === 'dispatching') throw waitFor('awaiting_delegate', 1)
     context.borrowedActionIds.push(record.id)
   }
@@ -95,20 +101,22 @@ async function perform(context: RunContext, intent: Intent): Promise<ActionResul
 /**
  * This very call, from before the run waited; or, from this run or one that it retries, the same step or the same
  * write. One that a failed run left undispatched does not count, so that a retry can ask again. A task that is handed
- * over again makes a new run, so the same write also counts if this agent has sent it anywhere in the request.
+ * over again makes a new run, so the same write also counts if this agent has sent it, or is about to, anywhere in the request.
  */
 async function earlierRecord(
-  { worker, job: { run } }: RunContext,
+  { job: { run } }: RunContext,
+  tx: Transaction,
   { key, connector, action, args }: Intent,
 ): Promise<Action | undefined> {
-  const records = await worker.db.prisma.action.findMany({
+  const records = await tx.action.findMany({
     where: { inboxId: run.inboxId, connector, action },
     orderBy: { id: 'asc' },
   })
   const stillStands = ({ runId, dispatchedAt, state, reason }: Action): boolean =>
     runId === run.id || dispatchedAt !== null || state === 'observed' || reason === 'approval_denied'
-  const wasSentByAgent = ({ lineage, dispatchedAt }: Action): boolean =>
-    dispatchedAt !== null && lineage.startsWith(lineageOf({ agent: run.agent, step: '' }))
+  const wasSentByAgent = ({ lineage, dispatchedAt, state }: Action): boolean =>
+    (dispatchedAt !== null || state === 'pending') &&
+    lineage.startsWith(lineageOf({ agent: run.agent, step: '' }))
   const digest = digestOf(args)
   const isSameWrite = ({ access, argumentsDigest }: Action): boolean =>
     access === 'write' && argumentsDigest === digest

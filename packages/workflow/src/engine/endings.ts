@@ -18,9 +18,6 @@ export const fail = (fault: RunFault, logRef?: string, isWorthRetrying = false):
 export const waitFor = (reason: ReasonCode, forSeconds: number): RunEnded =>
   new RunEnded({ kind: 'parked', reason, forSeconds })
 
-export const waitUntil = (reason: ReasonCode, time: Date): RunEnded =>
-  waitFor(reason, Math.max(0.1, (time.getTime() - Date.now()) / 1000))
-
 /** Of several endings, anything that ends the run comes first, and otherwise the shortest wait. */
 export function mostPressing(errors: unknown[]): unknown {
   const waitOf = (error: unknown): number =>
