@@ -11,7 +11,10 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'protocol', include: ['packages/{core,buzz,test-relay}/**/*.test.ts'] },
+        test: {
+          name: 'protocol',
+          include: ['packages/{core,buzz,test-relay}/**/*.test.ts', 'bench/*.test.ts'],
+        },
       },
       {
         extends: true,

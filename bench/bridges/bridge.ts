@@ -35,6 +35,8 @@ export interface Peer extends Bridge {
   isPresent: boolean
 }
 
+export const isPeer = (bridge: Bridge): bridge is Peer => 'isPresent' in bridge
+
 /** Returns the path of the instant agent as plain JavaScript, which starts as fast as Node can. */
 export function buildInstantAgent(folder: string): string {
   const outfile = join(folder, 'instant-agent.cjs')

@@ -1,10 +1,10 @@
-import { writeFileSync } from 'node:fs'
+import { cpSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import getPort from 'get-port'
 import { AGENT_SECRET, CHANNEL_IDS, PERSON } from '../pipeline/cast.ts'
 import type { Installation, Peer, Site } from './bridge.ts'
 
-const { BENCH_OPENCLAW: packageFolder = '', BENCH_OPENCLAW_BUZZ: pluginFolder = '' } = process.env
+const { BENCH_OPENCLAW: packageFolder = '', BENCH_OPENCLAW_STATE: stateFolder = '' } = process.env
 const node = process.env.BENCH_OPENCLAW_NODE ?? process.execPath
 
 function configuration({ relay, modelUrl, folder }: Site, port: number): object {
@@ -29,7 +29,7 @@ function configuration({ relay, modelUrl, folder }: Site, port: number): object 
       controlUi: { enabled: false },
     },
     logging: { level: 'warn', consoleLevel: 'warn', file: join(folder, 'openclaw.log') },
-    plugins: { allow: ['buzz'], load: { paths: [pluginFolder] }, slots: { memory: 'none' } },
+    plugins: { allow: ['buzz'], entries: { buzz: { enabled: true } }, slots: { memory: 'none' } },
     tools: { deny: ['*'] },
     cron: { enabled: false },
     agents: {
@@ -60,11 +60,13 @@ function configuration({ relay, modelUrl, folder }: Site, port: number): object 
 }
 
 async function install(site: Site): Promise<Installation> {
-  const file = join(site.folder, 'openclaw.json')
+  // OpenClaw trusts its Buzz plugin only if its own state records the installation.
+  const state = join(site.folder, 'state')
+  cpSync(stateFolder, state, { recursive: true, verbatimSymlinks: true })
+  const file = join(state, 'openclaw.json')
   writeFileSync(file, JSON.stringify(configuration(site, await getPort())))
   const env = {
-    OPENCLAW_CONFIG_PATH: file,
-    OPENCLAW_STATE_DIR: join(site.folder, 'state'),
+    OPENCLAW_STATE_DIR: state,
     OPENCLAW_NO_AUTO_UPDATE: '1',
     OPENCLAW_DISABLE_BONJOUR: '1',
     OPENCLAW_OFFLINE: '1',
@@ -77,6 +79,6 @@ async function install(site: Site): Promise<Installation> {
 
 export const OPENCLAW: Peer = {
   name: 'OpenClaw',
-  isPresent: packageFolder !== '' && pluginFolder !== '',
+  isPresent: packageFolder !== '' && stateFolder !== '',
   install,
 }

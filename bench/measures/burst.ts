@@ -1,6 +1,7 @@
 import { atLeast, compare, type Measure, type Row } from '../measure.ts'
+import { bestOf } from '../pipeline/best-of.ts'
 import { burstOf } from '../pipeline/burst-rate.ts'
-import { bestOf, describePeers, type Pairing } from '../pipeline/peers.ts'
+import { describePeers, type Pairing } from '../pipeline/peers.ts'
 
 export const burst = ({ kind, waggle, against }: Pairing): Measure => ({
   name: `burst-${kind}`,

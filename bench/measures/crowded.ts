@@ -4,14 +4,15 @@ import { createSigner } from '@waggle/buzz'
 import { applyConnector, setAppMode, setGrant } from '@waggle/workflow'
 import { addModel, addWorkflow, type Preparation, prepareAssistant, waggle } from '../bridges/waggle.ts'
 import { atMost, compare, type Measure } from '../measure.ts'
-import { CHANNEL_IDS, signMessage } from '../pipeline/cast.ts'
-import { idleLatency, PERCENTILES } from '../pipeline/idle-latency.ts'
+import { CHANNEL_IDS, signMentions } from '../pipeline/cast.ts'
+import { IDLE_CHANNELS, idleLatency, PERCENTILES } from '../pipeline/idle-latency.ts'
 import { serveOnLoopback } from '../pipeline/loopback.ts'
 import { type Trial, withWarmBridge } from '../pipeline/trial.ts'
 
-const [QUIET_CHANNEL, ...BUSY_CHANNELS] = CHANNEL_IDS
+const GATHER_WITHIN_SECONDS = 900
+const BUSY_CHANNELS = CHANNEL_IDS.filter((id) => !IDLE_CHANNELS.includes(id))
 
-/** Two more agents in every channel but one: `slow`, whose model never answers, and `refunds`, which asks first. */
+/** Two more agents in the busy channels: `slow`, whose model never answers, and `refunds`, which asks first. */
 class Crowd {
   readonly #keys = new Map<string, string>()
   #host: Caller | undefined
@@ -35,7 +36,7 @@ class Crowd {
       this.#keys.set(agent.name, signer.pubkey)
       mapping.agents.push({ ...agent, ...signer })
     }
-    for (const channel of mapping.channels.filter(({ id }) => id !== QUIET_CHANNEL)) {
+    for (const channel of mapping.channels.filter(({ id }) => BUSY_CHANNELS.includes(id))) {
       channel.agents.push(...this.#keys.keys())
       channel.members.push({ subject: 'approver', role: 'lead', actions: ['execution_action.decide'] })
       site.relay.addMember(channel.id, approver)
@@ -45,11 +46,9 @@ class Crowd {
   }
 
   async gather(trial: Trial, agent: string, count: number, isThere: () => Promise<boolean>): Promise<void> {
-    for (let index = 0; index < count; index++)
-      trial.community.relay.accept(
-        signMessage(this.#keys.get(agent), BUSY_CHANNELS[index % BUSY_CHANNELS.length]),
-      )
-    await trial.until(`park ${count} runs of ${agent}`, () => sleep(500).then(isThere))
+    for (const mention of signMentions(count, BUSY_CHANNELS, this.#keys.get(agent)))
+      trial.community.relay.accept(mention)
+    await trial.until(`park ${count} runs of ${agent}`, () => sleep(500).then(isThere), GATHER_WITHIN_SECONDS)
   }
 
   async waiting(): Promise<{ onModel: number; onApproval: number; unsentRequests: number }> {
@@ -80,8 +79,8 @@ export const crowded: Measure = {
   take(run) {
     const [onModel, onApproval] = run.isQuick ? [100, 500] : [1000, 10_000]
     const crowd = new Crowd()
-    return withWarmBridge(run, waggle('crowded', crowd.prepare), async (trial) => {
-      const alone = await idleLatency(run, trial, 'Idle, before the crowd', QUIET_CHANNEL)
+    return withWarmBridge(run, waggle('crowded', crowd.prepare), IDLE_CHANNELS, async (trial) => {
+      const alone = await idleLatency(run, trial, 'Idle, before the crowd')
       const cpuFor = trial.meterCpu()
       const startedAt = performance.now()
       await crowd.gather(trial, 'refunds', onApproval, async () => {
@@ -93,7 +92,7 @@ export const crowded: Measure = {
         cpuMsPerRun: cpuFor(onApproval),
       })
       await crowd.gather(trial, 'slow', onModel, async () => (await crowd.waiting()).onModel === onModel)
-      const beside = await idleLatency(run, trial, 'Idle, beside the crowd', QUIET_CHANNEL)
+      const beside = await idleLatency(run, trial, 'Idle, beside the crowd')
       const waiting = await crowd.waiting()
       run.note('The crowd', { ...waiting, residentMb: trial.residentMb() })
       const hasStayed = waiting.onModel === onModel && waiting.onApproval === onApproval

@@ -1,10 +1,11 @@
 import { atMost, compare, type Measure, type Row } from '../measure.ts'
-import { idleLatency, PERCENTILES } from '../pipeline/idle-latency.ts'
-import { bestOf, describePeers, oncePerBridge, type Pairing } from '../pipeline/peers.ts'
+import { bestOf } from '../pipeline/best-of.ts'
+import { IDLE_CHANNELS, idleLatency, PERCENTILES } from '../pipeline/idle-latency.ts'
+import { describePeers, oncePerBridge, type Pairing } from '../pipeline/peers.ts'
 import { withWarmBridge } from '../pipeline/trial.ts'
 
 const latencyOf = oncePerBridge((run, bridge) =>
-  withWarmBridge(run, bridge, (trial) => idleLatency(run, trial, `Idle, ${bridge.name}`)),
+  withWarmBridge(run, bridge, IDLE_CHANNELS, (trial) => idleLatency(run, trial, `Idle, ${bridge.name}`)),
 )
 
 export const idle = ({ kind, waggle, against }: Pairing): Measure => ({

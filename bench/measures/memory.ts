@@ -1,8 +1,8 @@
 import { OPENCLAW } from '../bridges/openclaw.ts'
 import { WAGGLE_WITH_MODEL } from '../bridges/waggle.ts'
 import { compare, type Measure } from '../measure.ts'
+import { bestOf } from '../pipeline/best-of.ts'
 import { burstOf } from '../pipeline/burst-rate.ts'
-import { bestOf } from '../pipeline/peers.ts'
 
 export const memory: Measure = {
   name: 'memory',

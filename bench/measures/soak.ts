@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { chunk } from '@waggle/core/collections'
 import { WAGGLE_WITH_MODEL } from '../bridges/waggle.ts'
 import { atMost, compare, type Measure } from '../measure.ts'
-import { signMentions } from '../pipeline/cast.ts'
+import { CHANNEL_IDS, signMentions } from '../pipeline/cast.ts'
 import { Tally } from '../pipeline/tally.ts'
 import { withWarmBridge } from '../pipeline/trial.ts'
 import { percentile } from '../statistics.ts'
@@ -13,7 +13,7 @@ const STRETCHES = 5
 export const soak: Measure = {
   name: 'soak',
   take: (run) =>
-    withWarmBridge(run, WAGGLE_WITH_MODEL, async (trial) => {
+    withWarmBridge(run, WAGGLE_WITH_MODEL, CHANNEL_IDS, async (trial) => {
       const { community } = trial
       const seconds = run.isQuick ? 30 : 600
       const tally = new Tally()

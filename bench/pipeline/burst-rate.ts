@@ -1,8 +1,9 @@
-import type { Bridge } from '../bridges/bridge.ts'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type Bridge, isPeer } from '../bridges/bridge.ts'
 import type { Run } from '../measure.ts'
-import { signMentions } from './cast.ts'
+import { CHANNEL_IDS, signMentions } from './cast.ts'
 import { oncePerBridge } from './peers.ts'
-import { withWarmBridge } from './trial.ts'
+import { type Trial, withWarmBridge } from './trial.ts'
 
 export interface Burst {
   perSecond: number
@@ -10,23 +11,38 @@ export interface Burst {
 }
 
 /** Every mention at once. A bridge that runs out of time is rated on what it has answered by then. */
+async function timeBurst(run: Run, trial: Trial, size: number, seconds: number): Promise<Burst> {
+  const { community, bridge } = trial
+  const mentions = signMentions(size)
+  // What the bridge still does about earlier mentions stays out of this burst.
+  await sleep(1000)
+  const cpuFor = trial.meterCpu()
+  const startedAt = performance.now()
+  const tally = community.ask(mentions)
+  const residentMb: number[] = []
+  while (!tally.isComplete && performance.now() - startedAt < seconds * 1000) {
+    await community.answers(tally, 1)
+    residentMb.push(trial.residentMb())
+  }
+  community.forget(tally)
+  const burst = { perSecond: tally.rateSince(startedAt), peakResidentMb: Math.max(...residentMb) }
+  const cpuMsPerReply = cpuFor(tally.latencies.length)
+  run.note(`Burst, ${bridge.name}`, { ...burst, ...tally.counts(), cpuMsPerReply })
+  return burst
+}
+
+/** Ever larger bursts, until one takes over half its time. A peer is rated on its best, and Waggle on its largest. */
 export const burstOf = oncePerBridge(
   (run: Run, bridge: Bridge): Promise<Burst> =>
-    withWarmBridge(run, bridge, async (trial) => {
-      const { community } = trial
-      const [count, seconds] = run.isQuick ? [1000, 8] : [5000, 20]
-      const mentions = signMentions(count)
-      const cpuFor = trial.meterCpu()
-      const startedAt = performance.now()
-      const tally = community.ask(mentions)
-      const residentMb: number[] = []
-      while (!tally.isComplete && performance.now() - startedAt < seconds * 1000) {
-        await community.answers(tally, 1)
-        residentMb.push(trial.residentMb())
+    withWarmBridge(run, bridge, CHANNEL_IDS, async (trial) => {
+      const [sizes, seconds] = run.isQuick ? [[50, 1000], 8] : [[50, 500, 5000], 20]
+      const result = { perSecond: 0, peakResidentMb: 0 }
+      for (const size of sizes) {
+        const { perSecond, peakResidentMb } = await timeBurst(run, trial, size, seconds)
+        result.perSecond = isPeer(bridge) ? Math.max(result.perSecond, perSecond) : perSecond
+        result.peakResidentMb = Math.max(result.peakResidentMb, peakResidentMb)
+        if (size / perSecond > seconds / 2) break
       }
-      const burst = { perSecond: tally.rateSince(startedAt), peakResidentMb: Math.max(...residentMb) }
-      const cpuMsPerReply = cpuFor(tally.latencies.length)
-      run.note(`Burst, ${bridge.name}`, { ...burst, ...tally.counts(), cpuMsPerReply })
-      return burst
+      return result
     }),
 )

@@ -6,20 +6,23 @@ import { questionLabel } from './questions.ts'
 export const PERSON = createSigner()
 export const AGENT_SECRET = generateSecretKey()
 export const AGENT_KEY = createSigner(AGENT_SECRET).pubkey
-export const CHANNEL_IDS = Array.from({ length: 50 }, () => randomUUID())
+export const CHANNEL_IDS: readonly string[] = Array.from({ length: 50 }, () => randomUUID())
 
 const MESSAGE_LENGTH = 280
 let signedCount = 0
 
 /** A top-level message, in each channel by turns. With no `agentKey` it mentions nobody. */
-export function signMessage(agentKey?: string, channelId?: string): VerifiedEvent {
+export function signMessage(agentKey?: string, channelIds = CHANNEL_IDS): VerifiedEvent {
   const number = signedCount++
-  const tags: Tag[] = [['h', channelId ?? (CHANNEL_IDS[number % CHANNEL_IDS.length] as string)]]
+  const tags: Tag[] = [['h', channelIds[number % channelIds.length] as string]]
   if (agentKey) tags.push(['p', agentKey])
   const opening = agentKey ? `@assistant ${questionLabel(number)}` : `Note ${number}:`
   const content = opening.padEnd(MESSAGE_LENGTH, ' what do we know about this?')
   return PERSON.sign({ kind: Kind.message, tags, content, created_at: Math.floor(Date.now() / 1000) })
 }
 
-export const signMentions = (count: number, agentKey = AGENT_KEY, channelId?: string): VerifiedEvent[] =>
-  Array.from({ length: count }, () => signMessage(agentKey, channelId))
+export const signMentions = (
+  count: number,
+  channelIds = CHANNEL_IDS,
+  agentKey = AGENT_KEY,
+): VerifiedEvent[] => Array.from({ length: count }, () => signMessage(agentKey, channelIds))

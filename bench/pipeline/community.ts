@@ -1,4 +1,3 @@
-import { EventEmitter, once } from 'node:events'
 import { type ClaimedEvent, Kind, type VerifiedEvent, verifyEvent } from '@waggle/buzz'
 import { type QuotaSetting, startTestRelay, type TestRelay } from '@waggle/test-relay'
 import type { Defer } from '../scope.ts'
@@ -8,7 +7,7 @@ import { Tally } from './tally.ts'
 /** A stand-in relay with the cast in it, which notes when it accepts each mention and each reply. */
 export class Community {
   readonly #tallies = new Set<Tally>()
-  readonly #completions = new EventEmitter()
+  #afterReply = (): void => {}
   readonly #replies: ClaimedEvent[] = []
 
   static async open(defer: Defer, quotas: QuotaSetting): Promise<Community> {
@@ -29,10 +28,8 @@ export class Community {
       if (event.kind !== Kind.message || event.pubkey === PERSON.pubkey) return
       const at = performance.now()
       this.#replies.push(event)
-      for (const tally of this.#tallies) {
-        tally.addReply(event, at)
-        if (tally.isComplete) this.#completions.emit('complete')
-      }
+      for (const tally of this.#tallies) tally.addReply(event, at)
+      this.#afterReply()
     })
   }
 
@@ -49,12 +46,17 @@ export class Community {
     return tally
   }
 
-  /** Whether every mention was answered in time. */
-  async answers(tally: Tally, withinSeconds: number): Promise<boolean> {
-    const signal = AbortSignal.timeout(Math.max(0, Math.ceil(withinSeconds * 1000)))
-    while (!tally.isComplete && !signal.aborted)
-      await once(this.#completions, 'complete', { signal }).catch(() => {})
-    return tally.isComplete
+  /** Whether that many mentions were answered in time. For one caller at a time. */
+  answers(tally: Tally, withinSeconds: number, count = tally.asked): Promise<boolean> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, withinSeconds * 1000, false)
+      this.#afterReply = () => {
+        if (tally.latencies.length < count) return
+        clearTimeout(timer)
+        resolve(true)
+      }
+      this.#afterReply()
+    })
   }
 
   /** Stops counting, so that later replies cost the relay no more than earlier ones. */

@@ -1,33 +1,32 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { isPeer } from '../bridges/bridge.ts'
 import type { Run } from '../measure.ts'
 import { percentile } from '../statistics.ts'
-import { AGENT_KEY, signMentions } from './cast.ts'
+import { CHANNEL_IDS, signMentions } from './cast.ts'
 import { Tally } from './tally.ts'
 import type { Trial } from './trial.ts'
 
 export const PERCENTILES = ['p50', 'p99'] as const
 export type Latency = Record<(typeof PERCENTILES)[number], number | null>
 
-const SHORTEST_PAUSE_MS = 25
-const ANSWER_WITHIN_SECONDS = 30
+export const IDLE_CHANNELS = CHANNEL_IDS.slice(0, 5)
 
-/** One mention at a time, in every channel by turns or else in the one given. */
-export async function idleLatency(
-  run: Run,
-  trial: Trial,
-  subject: string,
-  channelId?: string,
-): Promise<Latency> {
-  const { community } = trial
+const SHORTEST_PAUSE_MS = 25
+const ANSWER_WITHIN_SECONDS = 10
+
+/** One mention at a time. What a peer leaves unanswered is counted, but not held against its latency. */
+export async function idleLatency(run: Run, trial: Trial, subject: string): Promise<Latency> {
+  const { community, bridge } = trial
   const [count, seconds] = run.isQuick ? [100, 8] : [300, 20]
-  const mentions = signMentions(count, AGENT_KEY, channelId)
+  const mentions = signMentions(count, IDLE_CHANNELS)
   const tally = new Tally()
   const cpuFor = trial.meterCpu()
   const endAt = performance.now() + seconds * 1000
   for (const mention of mentions) {
     if (performance.now() > endAt) break
-    if (!(await community.answers(community.ask([mention], tally), ANSWER_WITHIN_SECONDS)))
-      throw new Error(`${trial.bridge.name} left a mention unanswered while idle.`)
+    community.ask([mention], tally)
+    const isAnswered = await community.answers(tally, ANSWER_WITHIN_SECONDS, tally.latencies.length + 1)
+    if (!isAnswered && !isPeer(bridge)) throw new Error('Waggle left a mention unanswered while idle.')
     // A slow bridge gets longer to finish whatever it does after replying.
     await sleep(Math.max(SHORTEST_PAUSE_MS, (tally.latencies.at(-1) ?? 0) / 2))
   }

@@ -2,7 +2,7 @@ import type { Bridge, Peer } from '../bridges/bridge.ts'
 import { BUZZ_ACP } from '../bridges/buzz-acp.ts'
 import { OPENCLAW } from '../bridges/openclaw.ts'
 import { WAGGLE_WITH_AGENT, WAGGLE_WITH_MODEL } from '../bridges/waggle.ts'
-import type { Row, Run } from '../measure.ts'
+import type { Run } from '../measure.ts'
 
 export const PEERS = [OPENCLAW, BUZZ_ACP]
 
@@ -22,26 +22,6 @@ export const PAIRINGS: Pairing[] = [
 
 export const describePeers = ([first, ...others]: Peer[]): string =>
   first && others.length === 0 ? first.name : 'the best peer'
-
-/** The best is unknown while any of them is absent. `figureOf` gives null for one that does not qualify. */
-export async function bestOf(
-  peers: Peer[],
-  best: (...figures: number[]) => number,
-  figureOf: (peer: Peer) => Promise<number | null>,
-): Promise<Pick<Row, 'reference' | 'referenceName'>> {
-  const absent = peers.filter(({ isPresent }) => !isPresent).map(({ name }) => name)
-  if (absent.length > 0) return { reference: null, referenceName: `${absent.join(' and ')} (absent)` }
-  const namesByFigure = new Map<number, string>()
-  for (const peer of peers) {
-    const figure = await figureOf(peer)
-    if (figure !== null) namesByFigure.set(figure, peer.name)
-  }
-  const reference = best(...namesByFigure.keys())
-  const referenceName = namesByFigure.get(reference)
-  return referenceName
-    ? { reference, referenceName }
-    : { reference: null, referenceName: 'no peer qualifies' }
-}
 
 /** Several rows can rest on one trial. */
 export function oncePerBridge<Result>(

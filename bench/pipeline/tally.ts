@@ -26,8 +26,12 @@ export class Tally {
   #repeats = 0
   #wrong = 0
 
+  get asked(): number {
+    return this.#mentions.size
+  }
+
   get isComplete(): boolean {
-    return this.latencies.length === this.#mentions.size
+    return this.latencies.length === this.asked
   }
 
   addMention({ id, content }: ClaimedEvent, askedAt: number): void {
@@ -59,7 +63,7 @@ export class Tally {
   counts(): Counts {
     const labels = [...this.#mentions.values()].map(({ label }) => label)
     return {
-      asked: labels.length,
+      asked: this.asked,
       answered: this.latencies.length,
       merged: labels.filter((label) => this.#merged.has(label)).length,
       unanswered: labels.filter((label) => !this.#named.has(label)).length,

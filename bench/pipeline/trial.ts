@@ -1,17 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { QuotaSetting } from '@waggle/test-relay'
-import type { Bridge, Installation } from '../bridges/bridge.ts'
+import { type Bridge, type Installation, isPeer } from '../bridges/bridge.ts'
 import type { Run } from '../measure.ts'
 import { type Program, startProgram } from '../programs.ts'
 import { type Defer, scratchFolder, withScope } from '../scope.ts'
 import { meterCpu, type Processes, residentMb } from '../usage.ts'
-import { AGENT_KEY, CHANNEL_IDS, signMentions } from './cast.ts'
+import { CHANNEL_IDS, signMentions } from './cast.ts'
 import { Community } from './community.ts'
 import { serveInstantModel } from './instant-model.ts'
+import type { Tally } from './tally.ts'
 
 const START_WITHIN_SECONDS = 180
-const WARM_UP_SECONDS = 5
-const WARM_UP_WAVES = 20
+const WARM_UP_SECONDS = 4
+const SILENCE_SECONDS = 20
+const WARM_UP_MENTIONS = 1000
 
 /** One bridge, alone in a community of its own. */
 export class Trial {
@@ -49,10 +51,10 @@ export class Trial {
     this.#programs.clear()
   }
 
-  /** Resolves when the relay next hears from the bridge, or gives up. */
+  /** Resolves when the relay next hears from the bridge. A peer's stray HTTP requests do not count. */
   async nextContact(): Promise<void> {
     const { stats } = this.community.relay
-    const contacts = (): number => stats.connections + stats.httpRequests
+    const contacts = (): number => stats.connections + (isPeer(this.bridge) ? 0 : stats.httpRequests)
     const before = contacts()
     await this.until('reach the relay', () => sleep(2).then(() => contacts() > before))
   }
@@ -61,34 +63,44 @@ export class Trial {
   async firstAnswer(): Promise<void> {
     const { community } = this
     await this.nextContact()
-    const tally = community.ask([])
+    await sleep(1000)
+    let seconds = 2
     await this.until('answer', async () => {
-      await community.answers(community.ask(signMentions(1, AGENT_KEY, CHANNEL_IDS.at(-1)), tally), 1)
-      return tally.latencies.length > 0
+      const tally = community.ask(signMentions(1, CHANNEL_IDS.slice(-1)))
+      seconds *= 2
+      return community.answers(tally, seconds).finally(() => community.forget(tally))
     })
-    community.forget(tally)
   }
 
-  /** At least one mention in every channel, so that sessions exist and code is compiled before the clock runs. */
-  async warmUp(): Promise<void> {
-    const { community } = this
+  /** Waves of one mention in each channel, so that sessions exist and code is compiled before the clock runs. */
+  async warmUp(channelIds: readonly string[]): Promise<void> {
     await this.firstAnswer()
     const endAt = performance.now() + WARM_UP_SECONDS * 1000
-    for (let wave = 0; wave < WARM_UP_WAVES && performance.now() < endAt; wave++) {
-      const tally = community.ask(signMentions(CHANNEL_IDS.length))
-      await this.until('answer in every channel', () => community.answers(tally, 1))
-      community.forget(tally)
+    for (let count = 0; count < WARM_UP_MENTIONS && performance.now() < endAt; count += channelIds.length)
+      await this.#untilSilent(this.community.ask(signMentions(channelIds.length, channelIds)))
+  }
+
+  /** A bridge that has dropped a mention never completes the tally. */
+  async #untilSilent(tally: Tally): Promise<void> {
+    for (let answered = -1; answered < tally.latencies.length; ) {
+      answered = tally.latencies.length
+      await this.community.answers(tally, SILENCE_SECONDS)
     }
+    this.community.forget(tally)
   }
 
   /** `attempt` does its own waiting. */
-  async until(what: string, attempt: () => Promise<boolean>): Promise<void> {
-    const giveUpAt = performance.now() + START_WITHIN_SECONDS * 1000
+  async until(what: string, attempt: () => Promise<boolean>, seconds = START_WITHIN_SECONDS): Promise<void> {
+    const giveUpAt = performance.now() + seconds * 1000
     while (!(await attempt())) {
-      for (const program of this.#programs.values()) program.assertRunning()
+      this.assertRunning()
       if (performance.now() > giveUpAt)
-        throw new Error(`${this.bridge.name} did not ${what} in ${START_WITHIN_SECONDS} seconds.`)
+        throw new Error(`${this.bridge.name} did not ${what} in ${seconds} seconds.`)
     }
+  }
+
+  assertRunning(): void {
+    for (const program of this.#programs.values()) program.assertRunning()
   }
 
   /** Of the bridge's own processes, without its database. */
@@ -109,13 +121,15 @@ export class Trial {
 export function withWarmBridge<Result>(
   run: Run,
   bridge: Bridge,
+  channelIds: readonly string[],
   action: (trial: Trial) => Promise<Result>,
 ): Promise<Result> {
   return withScope(async (defer) => {
     const trial = await Trial.install(run, bridge, defer)
     await trial.start()
-    await trial.warmUp()
+    await trial.warmUp(channelIds)
     const result = await action(trial)
+    trial.assertRunning()
     await trial.stop()
     trial.community.verifyReplies()
     return result
