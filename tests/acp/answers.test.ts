@@ -40,13 +40,36 @@ test('a lone newline comes back as it is', async () => {
   expect(await runStub([['say', '\n']])).toMatchObject({ kind: 'answered', text: '\n' })
 })
 
-test.each(['max_tokens', 'max_turn_requests', 'refusal', 'cancelled'])(
-  'the stop reason %s is passed on',
-  async (stopReason) => {
-    const result = await runStub([['say', 'So far']], { script: { result: { stopReason } } })
-    expect(result).toMatchObject({ kind: 'answered', text: 'So far', stopReason })
-  },
-)
+test("an agent's separate messages are separate paragraphs", async () => {
+  const chunk = (messageId, text) => [
+    'update',
+    { sessionUpdate: 'agent_message_chunk', messageId, content: { type: 'text', text } },
+  ]
+  const { text } = await runStub([chunk('a', 'On'), chunk('a', 'e.'), chunk('b', 'Two.')])
+  expect(text).toBe('One.\n\nTwo.')
+})
+
+test('each stop reason is passed on, a faulty usage is dropped, and an unknown reason is refused', async () => {
+  const stub = createStub([])
+  const endWith = (result) =>
+    stub.run({
+      prompt: JSON.stringify([
+        ['say', 'So far'],
+        ['endWith', result],
+      ]),
+    })
+  const { text, usage } = await endWith({ usage: { inputTokens: 'many' } })
+  expect([text, usage]).toEqual(['So far', undefined])
+  for (const stopReason of ['max_tokens', 'max_turn_requests', 'refusal', 'cancelled'])
+    expect(await endWith({ stopReason })).toMatchObject({ kind: 'answered', text: 'So far', stopReason })
+  const { fault, error } = await endWith({ stopReason: 'tired' })
+  expect([fault, error.cause.message]).toEqual(['agent_refused', expect.stringContaining('stopReason')])
+})
+
+test('one message past 32 MiB is refused', async () => {
+  const { fault, error } = await runStub([['flood', 33 * 2 ** 20], ['hang']])
+  expect([fault, error.cause.name]).toEqual(['agent_refused', 'MessageTooLargeError'])
+})
 
 test('no chunk of a burst is lost, whatever else the agent prints', async () => {
   const { text } = await runStub([

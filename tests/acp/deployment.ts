@@ -45,7 +45,6 @@ export function createStub(steps, { script, program = STUB, env, ...agent } = {}
         settings: deployment.settings,
         tenantName: 'default',
         name: 'stub',
-        runId: 'run',
         prompt: 'A question',
         tools: () => [],
         timeoutSeconds: 50,

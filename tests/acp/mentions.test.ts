@@ -27,17 +27,21 @@ async function mentionStub(steps, start = (bridge) => bridge.start()) {
 /** The worker's own environment then holds the database's URL. */
 const asProcess = (bridge) => spawnWorker({ ...bridge.env, MODEL_LOGIN: LOGIN })
 
-test('an agent that only writes text gets one threaded reply, and has no secret to put in it', async () => {
-  const { bridge, mention } = await mentionStub([['describeSelf']], asProcess)
+test('an agent that only writes text gets one threaded reply, has no secret to put in it, and stays until the runner goes', async () => {
+  const { bridge, worker, mention } = await mentionStub([['describeSelf']], asProcess)
   const { content, tags } = await bridge.finalReply(mention)
   await bridge.settled()
-  const { env, received } = JSON.parse(content)
+  const { env, received, pid, cwd } = JSON.parse(content)
   expect(bridge.replies(mention)).toHaveLength(1)
   expect(tags).toContainEqual(expect.arrayContaining(['e', mention.id]))
   expect(received['session/prompt'].prompt[0].text).toContain('Who are you?')
   expect(env.MODEL_LOGIN).toBe('[redacted]')
   expect(content).not.toMatch(/postgres|nsec1|WAGGLE_/)
   expect(content).not.toContain(bridge.env.WAGGLE_DATA)
+
+  expect(isRunning(pid)).toBe(true)
+  await worker.kill('SIGTERM')
+  await expect.poll(() => isRunning(pid) || existsSync(cwd)).toBe(false)
 })
 
 test('a lone newline fails the run with a notice', async () => {

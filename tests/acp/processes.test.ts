@@ -14,7 +14,9 @@ test.each([
   ['answers', ['say', 'Done'], { kind: 'answered' }],
   ['crashes', ['exit', 1], { fault: 'agent_crashed' }],
 ])('a grandchild and the folders go when the agent %s', async (_, last, outcome) => {
-  const stub = createStub([['noteSelf'], ['leaveGrandchild'], ['write', 'a', 'text'], last])
+  const stub = createStub([['noteSelf'], ['leaveGrandchild'], ['write', 'a', 'text'], last], {
+    allow: ['edit'],
+  })
   expect(await stub.run()).toMatchObject(outcome)
   await expectNothingLeft(stub, 2)
 })
@@ -39,17 +41,21 @@ test.each([
 })
 
 test('runs past `maxAtOnce` wait their turn, can give up waiting, and hold up no other tenant', async () => {
-  const stub = createStub([['noteSelf'], ['hang']], { maxAtOnce: 1, tenants: ['default', 'other'] })
-  const start = (runId, tenantName = 'default') => {
+  const stub = createStub([], { maxAtOnce: 1, tenants: ['default', 'other'] })
+  const start = (label, tenantName = 'default') => {
     const stopping = new AbortController()
-    const result = stub.run({ runId, tenantName, signal: stopping.signal })
+    const result = stub.run({
+      prompt: JSON.stringify([['note', { label }], ['hang']]),
+      tenantName,
+      signal: stopping.signal,
+    })
     return () => {
       stopping.abort()
       return result
     }
   }
-  const started = () => stub.notes().flatMap(({ cwd }) => cwd?.match(/waggle-agent-(\w+)/)[1] ?? [])
-  const [stopFirst, stopSecond, stopThird] = ['first', 'second', 'third'].map((runId) => start(runId))
+  const started = () => stub.notes().flatMap(({ label }) => label ?? [])
+  const [stopFirst, stopSecond, stopThird] = ['first', 'second', 'third'].map((label) => start(label))
   await expect.poll(started).toEqual(['first'])
   const stopOther = start('other', 'other')
   await expect.poll(started).toEqual(['first', 'other'])

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { chown, mkdir, mkdtemp, readdir, realpath, writeFile } from 'node:fs/promises'
+import { lstatSync } from 'node:fs'
+import { chown, mkdir, mkdtemp, readdir, realpath, utimes, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { Readable, Writable } from 'node:stream'
@@ -12,11 +13,12 @@ import { type OsUser, otherUser } from './os-user.ts'
 const MAX_STDERR_LENGTH = 8000
 
 /**
- * Reads the agent's process group, and waits for its input to close. That happens when the run ends and also
- * when the runner is killed, so one path cleans up after both. A shell's background jobs leave the group, so
+ * Reads the agent's process group, and waits for its input to close. That happens when the agent is ended and also
+ * when the runner exits or is killed, so one path cleans up after all. A shell's background jobs leave the group, so
  * on Linux the other user's processes are also told by the HOME that they inherited.
  */
 const REAPER = `
+trap '' HUP INT TERM
 read -r group; read -r _
 if [ -n "$group" ] && kill -s TERM -- "-$group"; then
   for _ in 1 2 3 4 5 6 7 8 9 10; do kill -s 0 -- "-$group" && sleep 0.1; done
@@ -35,13 +37,17 @@ export interface AgentProcess {
   exited: Promise<unknown>
   /** How it ended, and the last of what it wrote to stderr. */
   describe(): string
+  /** So that one step's failure is not logged with what another step said. */
+  forgetStderr(): void
+  /** Whether anything in its working folder, HOME or TMPDIR has changed since it started. */
+  hasWritten(): boolean
   /** Ends the whole process group and removes its folders. */
   end(): Promise<void>
 }
 
-export async function startAgentProcess(agent: AgentCommand, runId: string): Promise<AgentProcess> {
+export async function startAgentProcess(agent: AgentCommand): Promise<AgentProcess> {
   const user = agent.user ? await otherUser(agent.user) : undefined
-  const root = await mkdtemp(join(await realpath(tmpdir()), `waggle-agent-${runId}-`))
+  const root = await mkdtemp(join(await realpath(tmpdir()), 'waggle-agent-'))
   const reaper = spawn('/bin/sh', ['-c', REAPER, 'waggle-reaper', root, String(user?.uid ?? '')], {
     env: { PATH: process.env.PATH } as NodeJS.ProcessEnv,
     stdio: ['pipe', 'ignore', 'ignore'],
@@ -57,7 +63,8 @@ export async function startAgentProcess(agent: AgentCommand, runId: string): Pro
   }
 
   try {
-    const folders = await furnish(root, agent, user)
+    const folders = { PWD: join(root, 'work'), HOME: join(root, 'home'), TMPDIR: join(root, 'tmp') }
+    const furnished = await furnish(root, folders, agent, user)
     const child = spawn(agent.command, agent.args, {
       cwd: folders.PWD,
       env: { ...AGENT_ENV, ...agent.env, ...folders } as NodeJS.ProcessEnv,
@@ -81,6 +88,10 @@ export async function startAgentProcess(agent: AgentCommand, runId: string): Pro
       ),
       exited: once(child, 'exit'),
       describe: () => `The agent ended with ${child.signalCode ?? `status ${child.exitCode}`}.\n${stderr}`,
+      forgetStderr() {
+        stderr = ''
+      },
+      hasWritten: () => furnished.some(hasChanged),
       async end() {
         await reap()
         for (const pipe of child.stdio) pipe?.destroy()
@@ -92,21 +103,29 @@ export async function startAgentProcess(agent: AgentCommand, runId: string): Pro
   }
 }
 
+function hasChanged(path: string): boolean {
+  try {
+    return lstatSync(path).mtimeMs !== 0
+  } catch {
+    return true
+  }
+}
+
+/** Returns every path that it made, each dated 1970, so that any later write shows whatever the clock's grain. */
 async function furnish(
   root: string,
+  folders: Record<'PWD' | 'HOME' | 'TMPDIR', string>,
   { allow }: AgentCommand,
   user?: OsUser,
-): Promise<Record<'PWD' | 'HOME' | 'TMPDIR', string>> {
-  const folders = { PWD: join(root, 'work'), HOME: join(root, 'home'), TMPDIR: join(root, 'tmp') }
+): Promise<string[]> {
   for (const folder of Object.values(folders)) await mkdir(folder)
   for (const [path, text] of Object.entries(homeFiles(allow))) {
     await mkdir(dirname(join(folders.HOME, path)), { recursive: true })
     await writeFile(join(folders.HOME, path), text)
   }
-  if (user) {
-    // The root goes last: until then, the other user's processes cannot swap anything in it for a link.
-    const paths = [...(await readdir(root, { recursive: true })), '.']
-    for (const path of paths) await chown(join(root, path), user.uid, user.gid)
-  }
-  return folders
+  const paths = (await readdir(root, { recursive: true })).map((path) => join(root, path))
+  for (const path of paths) await utimes(path, 0, 0)
+  // The root goes last: until then, the other user's processes cannot swap anything in it for a link.
+  if (user) for (const path of [...paths, root]) await chown(path, user.uid, user.gid)
+  return paths
 }

@@ -1,22 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import {
-  client,
-  PROTOCOL_VERSION,
-  type PromptResponse,
-  RequestError,
-  type StopReason,
-  type Usage,
-} from '@agentclientprotocol/sdk/unstable'
-import { isRefusal, Refusal } from '@waggle/core/errors'
-import type { AgentCommand } from '../deployment/commands.ts'
-import type { AgentProcess } from './agent-process.ts'
-import { sessionMeta } from './known-agents.ts'
-import { enterAskingMode } from './modes.ts'
+import { MessageTooLargeError, RequestError, type StopReason } from '@agentclientprotocol/sdk/unstable'
+import { isRefusal } from '@waggle/core/errors'
+import { CANCELLED, type ConnectedAgent, GRACE_MS } from './connected-agent.ts'
+import type { PromptResponse } from './responses.ts'
 import type { ToolServer } from './tool-server.ts'
 import { Turn } from './turn.ts'
 
-/** How long a cancelled agent gets to wind down, and the last output of one that has exited gets to arrive. */
-const GRACE_MS = 1000
 const GO_ON =
   'That is not allowed here, and asking again will not change it. Answer as well as you can without it.'
 
@@ -35,9 +24,8 @@ export interface Failure {
 }
 
 export interface Conversation {
-  agent: AgentCommand
-  child: AgentProcess
-  toolServer: ToolServer
+  agent: ConnectedAgent
+  toolServer: ToolServer | null
   toolNames: string[]
   prompt: string
   timeoutSeconds: number
@@ -46,75 +34,54 @@ export interface Conversation {
 
 /** Sends one prompt in a new session, and waits for the first of an answer, a fault and a deadline. */
 export async function converse(conversation: Conversation): Promise<Answer | Failure> {
-  const { agent, child, toolServer, toolNames, prompt, timeoutSeconds, signal } = conversation
-  const interruption = new AbortController()
+  const { agent, toolServer, toolNames, prompt, timeoutSeconds, signal } = conversation
+  const { allow, idleSeconds } = agent.command
+  let isInterrupted = false
+  let interrupt: (fault: Failure['fault'], error: unknown) => void
   const interrupted = new Promise<Failure>((resolve) => {
-    interruption.signal.onabort = () => resolve(interruption.signal.reason)
+    interrupt = (fault, error) => {
+      isInterrupted = true
+      resolve({ kind: 'failed', fault, error })
+    }
   })
-  const interrupt = (fault: Failure['fault'], error: unknown): void =>
-    interruption.abort({ kind: 'failed', fault, error } satisfies Failure)
-  let sessionId: string | undefined
-  let turn: Turn | undefined
 
   const total = setTimeout(
     () => interrupt('timeout', new Error(`The agent did not finish in ${timeoutSeconds} s.`)),
     timeoutSeconds * 1000,
   )
   const idle = setTimeout(() => {
-    if (toolServer.isBusy()) idle.refresh()
-    else interrupt('timeout', new Error(`The agent was silent for ${agent.idleSeconds} s.`))
-  }, agent.idleSeconds * 1000)
+    if (toolServer?.isBusy()) idle.refresh()
+    else interrupt('timeout', new Error(`The agent was silent for ${idleSeconds} s.`))
+  }, idleSeconds * 1000)
   const stop = (): void => interrupt('timeout', signal.reason)
   signal.addEventListener('abort', stop)
-  toolServer.broken.addEventListener('abort', stop)
+  toolServer?.broken.addEventListener('abort', stop)
   if (signal.aborted) stop()
 
-  const connection = client({ name: 'waggle' })
-    .onNotification('session/update', ({ params: { sessionId: updated, update } }) => {
-      idle.refresh()
-      if (updated !== sessionId) return
-      try {
-        turn?.take(update)
-      } catch (error) {
-        interrupt('agent_refused', error)
-      }
-    })
-    .onRequest('session/request_permission', ({ params }) => {
-      idle.refresh()
-      return turn && !interruption.signal.aborted
-        ? turn.decide(params)
-        : { outcome: { outcome: 'cancelled' } }
-    })
-    .connect(child.stream)
-  // A grandchild can hold the pipes open after the agent has gone.
-  void child.exited.then(() => sleep(GRACE_MS, undefined, { ref: false })).then(() => connection.close())
+  function send(text: string): Promise<PromptResponse> {
+    if (isInterrupted) throw new Error('the conversation was interrupted')
+    return agent.prompt(text)
+  }
 
   async function ask(): Promise<Answer> {
-    const { protocolVersion, agentCapabilities } = await connection.agent.request('initialize', {
-      protocolVersion: PROTOCOL_VERSION,
-      clientCapabilities: {},
+    const mode = await agent.openSession(toolServer)
+    const turn = new Turn({ allow, folder: agent.child.folder, toolNames }, mode)
+    agent.listen({
+      take(update) {
+        idle.refresh()
+        try {
+          turn.take(update)
+        } catch (error) {
+          interrupt('agent_refused', error)
+        }
+      },
+      decide(request) {
+        idle.refresh()
+        return isInterrupted ? CANCELLED : turn.decide(request)
+      },
     })
-    if (protocolVersion !== PROTOCOL_VERSION) {
-      throw new Refusal('invalid', `The agent speaks ACP ${protocolVersion}, not ${PROTOCOL_VERSION}.`)
-    }
-    const route = agentCapabilities?.mcpCapabilities?.http ? toolServer.http : toolServer.stdio
-    const session = await connection.agent.request('session/new', {
-      cwd: child.folder,
-      mcpServers: toolNames.length > 0 ? [route] : [],
-      _meta: sessionMeta(agent.allow),
-    })
-    const mode = await enterAskingMode(connection.agent, session, agent.mode)
-    interruption.signal.throwIfAborted()
-    sessionId = session.sessionId
-    turn = new Turn({ allow: agent.allow, folder: child.folder, toolNames }, mode)
-    const send = (text: string): Promise<PromptResponse> =>
-      connection.agent.request('session/prompt', {
-        sessionId: session.sessionId,
-        prompt: [{ type: 'text', text }],
-      })
     // An agent takes a prompt that starts with a slash for one of its own commands.
     const first = await send(prompt.trimStart().startsWith('/') ? `Request: ${prompt}` : prompt)
-    interruption.signal.throwIfAborted()
     // Codex ends its turn at a denied edit, and waits to be told what to do instead.
     const last = first.stopReason === 'cancelled' && turn.permissions.denied > 0 ? await send(GO_ON) : first
     const usages = [...new Set([first, last])].flatMap(({ usage }) => usage ?? [])
@@ -127,27 +94,25 @@ export async function converse(conversation: Conversation): Promise<Answer | Fai
     }
   }
 
-  const asked = ask().catch(
-    (error): Failure => ({
-      kind: 'failed',
-      fault: error instanceof RequestError || isRefusal(error) ? 'agent_refused' : 'agent_crashed',
-      error,
-    }),
-  )
+  const asked = ask().catch((error): Failure => ({ kind: 'failed', fault: faultOf(error), error }))
   const ending = await Promise.race([interrupted, asked])
-  if (interruption.signal.aborted && sessionId) {
-    connection.agent.notify('session/cancel', { sessionId }).catch(() => {})
+  if (isInterrupted && agent.hasSession) {
+    agent.cancel()
     await Promise.race([asked, sleep(GRACE_MS)])
   }
   clearTimeout(total)
   clearTimeout(idle)
   signal.removeEventListener('abort', stop)
-  connection.close()
   return ending
 }
 
+function faultOf(error: unknown): Failure['fault'] {
+  const isAlive = error instanceof RequestError || error instanceof MessageTooLargeError || isRefusal(error)
+  return isAlive ? 'agent_refused' : 'agent_crashed'
+}
+
 /** Codex reports each prompt's tokens apart, and agents leave cached tokens out of `inputTokens`. */
-function totalOf(usages: Usage[]): Answer['usage'] {
+function totalOf(usages: NonNullable<PromptResponse['usage']>[]): Answer['usage'] {
   const total = { inputTokens: 0, outputTokens: 0 }
   for (const { inputTokens, cachedReadTokens, cachedWriteTokens, outputTokens } of usages) {
     total.inputTokens += inputTokens + (cachedReadTokens ?? 0) + (cachedWriteTokens ?? 0)

@@ -8,6 +8,13 @@ import { TOOL_SERVER_NAME as SERVER } from './tool-server.ts'
 /** The modes in which Claude Code, goose and Codex ask, and the one that opencode asks in once configured. */
 export const ASKING_MODES = ['default', 'approve', 'read-only', 'build']
 
+/** By `agentInfo.name`. With the settings below and no rights, nothing that these write reaches another session. */
+export const KEEP_SESSIONS_APART = [
+  '@agentclientprotocol/claude-agent-acp',
+  '@agentclientprotocol/codex-acp',
+  'OpenCode',
+]
+
 const CLAUDE_TOOLS: Record<AgentRight, string[]> = {
   read: ['Read', 'Glob', 'Grep'],
   edit: ['Edit', 'Write'],
@@ -25,6 +32,7 @@ export function sessionMeta(allow: AgentRight[]): Record<string, unknown> {
   const options = {
     tools: allow.flatMap((right) => CLAUDE_TOOLS[right]),
     settingSources: [],
+    persistSession: false,
     // Otherwise `@/any/path` in a message puts that file in the prompt, with no request.
     verbatimPrompts: true,
   }
@@ -42,6 +50,7 @@ export function homeFiles(allow: AgentRight[]): Record<string, string> {
       `shell_tool = ${allow.includes('shell')}`,
       `view_image = ${allow.includes('shell')}`,
       'multi_agent = false',
+      'memories = false',
     ].join('\n'),
     '.config/opencode/opencode.json': JSON.stringify({
       permission: { '*': 'deny', [`${SERVER}_*`]: 'allow', ...Object.fromEntries(asking) },
@@ -52,6 +61,7 @@ export function homeFiles(allow: AgentRight[]): Record<string, string> {
 
 export const AGENT_ENV = {
   GOOSE_MODE: 'approve',
+  CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
   // Does the work of `verbatimPrompts` before Claude Code 2.1.248.
   CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
 }

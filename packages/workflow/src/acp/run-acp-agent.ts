@@ -1,9 +1,10 @@
 import { Refusal } from '@waggle/core/errors'
 import type { Settings } from '@waggle/core/settings'
-import pLimit, { type LimitFunction } from 'p-limit'
 import { type AgentCommand, acpAgentCommand } from '../deployment/commands.ts'
-import { type AgentProcess, startAgentProcess } from './agent-process.ts'
+import { startAgentProcess } from './agent-process.ts'
+import { ConnectedAgent } from './connected-agent.ts'
 import { type Answer, converse, type Failure } from './converse.ts'
+import { type Pool, poolOf } from './pool.ts'
 import { type AcpTool, startToolServer } from './tool-server.ts'
 
 export type { AcpTool }
@@ -13,7 +14,6 @@ export interface AcpRequest {
   tenantName: string
   /** The agent's name in the deployment's configuration. */
   name: string
-  runId: string
   prompt: string
   /** Is given the agent's working folder. */
   tools(folder: string): AcpTool[]
@@ -26,61 +26,82 @@ export interface AcpRequest {
 /** `secrets` are the values that the agent was given, and that must stay out of logs and replies. */
 export type AcpResult = (Answer | Failure) & { secrets: string[] }
 
-/** One queue for each tenant and agent, so that a busy tenant holds up no other. */
-const queues = new Map<string, LimitFunction>()
-
 /**
- * Runs one prompt in a new agent process. By the time it returns, the process and its folder are gone.
- * Rejects only with an error of `tools` or of a tool, which is no fault of the agent.
+ * Runs one prompt in a new session. By the time it returns, the process either waits for another step or is gone,
+ * with its folder. Rejects only with an error of `tools` or of a tool, which is no fault of the agent.
  */
 export async function runAcpAgent(request: AcpRequest): Promise<AcpResult> {
-  const { settings, tenantName, name, runId, signal } = request
+  const { settings, tenantName, name, signal } = request
+  const pool = poolOf(tenantName, name)
   const secrets: string[] = []
-  let agent: AgentCommand | null
-  let child: AgentProcess
-  let leave: (() => void) | undefined
+  let command: AgentCommand | null
+  let leave: () => void
   try {
-    agent = acpAgentCommand(settings, tenantName, name)
-    if (!agent) throw new Refusal('not_found', `No ACP agent "${name}" is configured for this tenant.`)
-    secrets.push(...agent.secrets)
-    leave = await takePlace(`${tenantName}/${name}`, agent.maxAtOnce, signal)
-    child = await startAgentProcess(agent, runId)
+    command = acpAgentCommand(settings, tenantName, name)
+    if (!command) throw new Refusal('not_found', `No ACP agent "${name}" is configured for this tenant.`)
+    secrets.push(...command.secrets)
+    leave = await pool.takePlace(command.maxAtOnce, signal)
   } catch (error) {
-    leave?.()
-    return { kind: 'failed', fault: signal.aborted ? 'timeout' : 'agent_missing', error, secrets }
+    return { ...notStarted(signal, error), secrets }
   }
-  const ending = await askWithTools(agent, child, request, secrets).finally(child.end).finally(leave)
-  if (ending.kind === 'answered') return { ...ending, secrets }
-  return { ...ending, error: new Error(child.describe(), { cause: ending.error }), secrets }
+  return { ...(await askWarmOrNew(pool, command, request, secrets).finally(leave)), secrets }
 }
 
-/** Resolves with the function that gives the place up again. */
-function takePlace(key: string, places: number, signal: AbortSignal): Promise<() => void> {
-  signal.throwIfAborted()
-  const queue = queues.get(key) ?? pLimit(places)
-  queues.set(key, queue)
-  queue.concurrency = places
-  return new Promise((resolve, reject) => {
-    const giveUp = (): void => reject(signal.reason)
-    signal.addEventListener('abort', giveUp)
-    void queue(async () => {
-      signal.removeEventListener('abort', giveUp)
-      if (!signal.aborted) await new Promise<void>(resolve)
-    })
-  })
+function notStarted(signal: AbortSignal, error: unknown): Failure {
+  return { kind: 'failed', fault: signal.aborted ? 'timeout' : 'agent_missing', error }
 }
 
-async function askWithTools(
-  agent: AgentCommand,
-  child: AgentProcess,
+async function askWarmOrNew(
+  pool: Pool,
+  command: AgentCommand,
   request: AcpRequest,
   secrets: string[],
 ): Promise<Answer | Failure> {
-  const tools = request.tools(child.folder)
-  const toolServer = await startToolServer(tools)
-  secrets.push(toolServer.token)
+  const warm = pool.take(command)
+  if (warm) {
+    const ending = await askAndRelease(pool, warm, request, secrets)
+    // A process can break while it waits. The prompt has not been sent then, so a new one can have it.
+    if (ending.kind === 'answered' || ending.fault === 'timeout' || warm.hasSession) return ending
+  }
+  let agent: ConnectedAgent
+  try {
+    agent = new ConnectedAgent(command, await startAgentProcess(command))
+  } catch (error) {
+    return notStarted(request.signal, error)
+  }
+  return askAndRelease(pool, agent, request, secrets)
+}
+
+async function askAndRelease(
+  pool: Pool,
+  agent: ConnectedAgent,
+  request: AcpRequest,
+  secrets: string[],
+): Promise<Answer | Failure> {
+  let ending: Answer | Failure | undefined
+  try {
+    ending = await askWithTools(agent, request, secrets)
+  } finally {
+    if (ending?.kind === 'answered' && ending.stopReason !== 'cancelled' && agent.canServeAgain()) {
+      agent.closeSession()
+      pool.keep(agent)
+    } else await agent.end()
+  }
+  if (ending.kind === 'answered') return ending
+  return { ...ending, error: new Error(agent.child.describe(), { cause: ending.error }) }
+}
+
+async function askWithTools(
+  agent: ConnectedAgent,
+  request: AcpRequest,
+  secrets: string[],
+): Promise<Answer | Failure> {
+  const tools = request.tools(agent.child.folder)
+  // opencode goes on listing an earlier session's tools until it is given another server, so it gets an empty one.
+  const toolServer = tools.length > 0 || agent.hasHadTools ? await startToolServer(tools) : null
+  if (toolServer) secrets.push(toolServer.token)
   const toolNames = tools.map(({ name }) => name)
-  const ending = await converse({ ...request, agent, child, toolServer, toolNames }).finally(toolServer.close)
-  toolServer.broken.throwIfAborted()
+  const ending = await converse({ ...request, agent, toolServer, toolNames }).finally(toolServer?.close)
+  toolServer?.broken.throwIfAborted()
   return ending
 }

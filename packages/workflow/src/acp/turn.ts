@@ -17,6 +17,7 @@ export class Turn {
   readonly #calls = new Map<string, ToolCallUpdate>()
   readonly #askedFor = new Set<string>()
   #text = ''
+  #messageId?: string | null
 
   constructor(
     private readonly policy: Policy,
@@ -39,7 +40,10 @@ export class Turn {
       throw new Refusal('forbidden', `The agent left the mode "${this.mode}" for "${mode}".`)
     }
     if (update.sessionUpdate === 'agent_message_chunk') {
-      if (update.content.type === 'text' && !this.isCutShort) this.#text += update.content.text
+      if (update.content.type !== 'text' || this.isCutShort) return
+      const isNewMessage = this.#messageId && update.messageId && update.messageId !== this.#messageId
+      this.#text += (isNewMessage && this.#text ? '\n\n' : '') + update.content.text
+      this.#messageId = update.messageId
     } else if (update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update') {
       if (update.sessionUpdate === 'tool_call') this.#text = ''
       const call = this.#track(update)

@@ -5,6 +5,7 @@ import { parseYamlOrJson } from '@waggle/core/documents'
 import { isRefusal, parseOrRefuse, Refusal } from '@waggle/core/errors'
 import { nameSchema } from '@waggle/core/names'
 import type { Settings } from '@waggle/core/settings'
+import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
 
 const VARIABLE_NAME = /^[A-Za-z_]\w*$/
@@ -53,6 +54,7 @@ const agentSchema = commandSchema
     mode: z.string().optional(),
     idleSeconds: z.number().positive().max(3600).default(300),
     maxAtOnce: z.int().min(1).max(100).default(4),
+    reuse: z.boolean().default(true),
   })
   .refine(({ allow, user }) => !allow.includes('shell') || user, {
     path: ['allow'],
@@ -69,13 +71,18 @@ export type ConfiguredCommand = z.output<typeof commandSchema>
 export type ConfiguredAgent = z.output<typeof agentSchema>
 export type AgentRight = ConfiguredAgent['allow'][number]
 
+const parsed = new LRUCache<string, Configuration>({
+  max: 4,
+  memoMethod: (text) =>
+    parseOrRefuse(configurationSchema, parseYamlOrJson(text) ?? {}, 'The configuration is not valid.'),
+})
+
 /** Reads the file afresh, so that a change needs no restart. With no file there are no commands. */
 export function readConfiguration(settings: Settings): Configuration {
   const file = settings.WAGGLE_CONFIG ?? join(settings.WAGGLE_DATA, 'waggle.yaml')
   if (!existsSync(file)) return {}
   try {
-    const document = parseYamlOrJson(readFileSync(file, 'utf8')) ?? {}
-    return parseOrRefuse(configurationSchema, document, 'The configuration is not valid.')
+    return parsed.memo(readFileSync(file, 'utf8'))
   } catch (error) {
     throw isRefusal(error) ? new Refusal(error.code, `${file}: ${error.message}`) : error
   }

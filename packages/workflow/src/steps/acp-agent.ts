@@ -1,6 +1,7 @@
 import { withoutSecrets } from '@waggle/core/secrets'
 import { runAcpAgent } from '../acp/run-acp-agent.ts'
 import type { AgentStep } from '../definition/schema.ts'
+import { tenantNameOf } from '../deployment/tenant-name.ts'
 import { addUsage, type StepNotes } from '../engine/checkpoints.ts'
 import { failWith, type RunContext } from '../engine/context.ts'
 import { type AgentAnswer, briefingFor, readAnswer, repairRequest } from './agent-answer.ts'
@@ -32,12 +33,10 @@ async function askAgent(
   notes: StepNotes,
 ): Promise<AgentAnswer> {
   const { worker, job } = context
-  const tenant = await worker.db.prisma.tenant.findUniqueOrThrow({ where: { id: job.run.tenantId } })
   const result = await runAcpAgent({
     name,
     settings: worker.settings,
-    tenantName: tenant.name,
-    runId: job.run.id,
+    tenantName: await tenantNameOf(worker.db, job.run.tenantId),
     signal: job.signal,
     prompt,
     tools: (folder) =>
