@@ -3,6 +3,7 @@ import { found, Refusal } from '@waggle/core/errors'
 import { reasonSchema } from '@waggle/core/names'
 import { statement, type Transaction } from '@waggle/db'
 import { z } from 'zod'
+import { lockRequest } from './lock-requests.ts'
 
 export const cancelRunInput = z.strictObject({ id: z.uuid(), reason: reasonSchema })
 
@@ -18,6 +19,7 @@ const markCancelled = statement<[runId: string, by: string], { id: string }>(`
 
 /** Marks a run and its delegates. A runner then ends each with its one reply, and none can start another action. */
 export async function cancelRunTree(tx: Transaction, runId: string, by: string): Promise<string[]> {
+  await lockRequest(tx, runId)
   return (await markCancelled(tx, runId, by)).map(({ id }) => id)
 }
 

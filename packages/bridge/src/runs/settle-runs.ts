@@ -9,6 +9,7 @@ import { anchorFor, insertParts, type NewPart, newParts, publishersOf } from '..
 import { REASONS, type ReasonCode } from '../vocabulary.ts'
 import type { ClaimedRun } from './claim-runs.ts'
 import { isBlank, type RunOutcome } from './job.ts'
+import { lockRequests } from './lock-requests.ts'
 
 const MAX_ATTEMPTS = 3
 const MAX_REPLY_BYTES = 1_000_000
@@ -118,6 +119,7 @@ const storeSettlements = prepared<
     FROM json_to_recordset($1::json) s(id uuid, "leaseToken" uuid, state "RunState", reason text, "logRef" text,
       workflow text, "workflowVersion" int, "finalStep" text, "delaySeconds" float8, "refundsAttempt" bool, "deadLetterId" uuid)
     WHERE r.id = s.id AND r."leaseToken" = s."leaseToken"
+      AND (${lockRequests('ARRAY(SELECT id FROM json_to_recordset($1::json) s(id uuid))')})
     RETURNING r.*, s."deadLetterId"
   ), replies AS (
     ${insertParts('$2', 'p."runId" IN (SELECT id FROM settled)')}

@@ -8,6 +8,7 @@ import type { Denial } from '../vocabulary.ts'
 import type { Worker } from '../worker.ts'
 import type { ClaimedRun } from './claim-runs.ts'
 import { type Executor, LeaseLost, type RunOutcome, unexpectedFailure } from './job.ts'
+import { lockRequest } from './lock-requests.ts'
 
 /** Claims that end with no outcome mean that the worker died. More than this, and the run is the likely cause. */
 const MAX_CLAIMS = 6
@@ -55,6 +56,7 @@ function commitUnderLease<Result>(
 ): Promise<Result> {
   return db.prisma.$transaction(async (tx) => {
     if (audits) await lockTenant(tx, run.tenantId)
+    await lockRequest(tx, run.id)
     const held = await tx.$executeRaw`
       SELECT FROM "Run" WHERE id = ${run.id}::uuid AND "leaseToken" = ${run.leaseToken}::uuid FOR NO KEY UPDATE`
     if (held === 0) throw new LeaseLost()
