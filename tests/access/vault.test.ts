@@ -21,7 +21,7 @@ import { createStore } from '../support/store.ts'
 async function everyRowAsText({ db }) {
   const { rows } = await db.pool.query(
     `SELECT query_to_xml(format('TABLE %I.%I', schemaname, tablename), true, false, '')::text AS xml
-     FROM pg_tables WHERE schemaname IN ('public', 'bullmq')`,
+     FROM pg_tables WHERE schemaname = 'public'`,
   )
   return rows.map(({ xml }) => xml).join()
 }

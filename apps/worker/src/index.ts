@@ -19,7 +19,7 @@ import { guardedNetwork } from '@waggle/core/network'
 import { keysFolder, type Settings } from '@waggle/core/settings'
 import { connect } from '@waggle/db'
 import type { CanvasPublisher } from '@waggle/team/canvas/publisher'
-import { Wakes } from './wakes.ts'
+import { Wakes } from './wakes/wakes.ts'
 
 const SECRETS_BY_ROLE: Record<WorkerRole, SecretClass[]> = {
   intake: ['signer', 'message'],

@@ -29,7 +29,7 @@ export const settingsSchema = z.object({
   REDIS_URL: z
     .url({ protocol: /^rediss?$/ })
     .optional()
-    .describe('Puts the BullMQ queues on Redis. Without it they are on PostgreSQL.'),
+    .describe("Wakes workers through BullMQ on Redis. Without it they are woken by PostgreSQL's NOTIFY."),
   WAGGLE_POSTGRES_BIN: z.string().optional().describe('The folder that holds `postgres` and `initdb`.'),
   WAGGLE_HOST: z.string().default('127.0.0.1').describe('The address that the dashboard listens on.'),
   WAGGLE_PUBLIC_URL: webUrl

@@ -1,5 +1,5 @@
 import { type Executor, type RunJob, type RunOutcome, unexpectedFailure, type Worker } from '@waggle/bridge'
-import { loadWorkflow } from './definition/load-workflow.ts'
+import { loadWorkflowToRun } from './definition/load-workflow.ts'
 import type { TemplateScope } from './definition/templates.ts'
 import { Checkpoints } from './engine/checkpoints.ts'
 import type { RunContext } from './engine/context.ts'
@@ -23,7 +23,7 @@ async function execute(
 ): Promise<RunOutcome> {
   const { run } = job
   const name = run.workflowVersion === null ? job.agent.workflow : run.workflow
-  const workflow = await loadWorkflow(worker.db.prisma, run.tenantId, name, run.workflowVersion)
+  const workflow = await loadWorkflowToRun(worker.db, run.tenantId, name, run.workflowVersion)
   if (!workflow) return { kind: 'failed', fault: 'workflow_missing' }
 
   const context: RunContext = {

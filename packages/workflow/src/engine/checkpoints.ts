@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto'
-import { LeaseLost, type RunJob, type Worker } from '@waggle/bridge'
+import type { RunJob, Worker } from '@waggle/bridge'
 import { sha256Hex } from '@waggle/core/ids'
 import { type RunStep, type StepState, statement } from '@waggle/db'
 import type { LoadedWorkflow } from '../definition/load-workflow.ts'
 import { fail, RunEnded } from './endings.ts'
+import { storeStep } from './store-step.ts'
 
 export const MAX_CHECKPOINT_BYTES = 1_500_000
 const MAX_TOKENS_PER_CALL = 20_000_000
@@ -35,21 +36,6 @@ export interface StepRecord {
   salt: string
   output: unknown
 }
-
-const storeStep = statement<
-  [runId: string, leaseToken: string, workflow: string, version: number, step: string],
-  { key: string }
->(`
-  WITH held AS (
-    UPDATE "Run" SET workflow = $3, "workflowVersion" = $4 WHERE id = $1 AND "leaseToken" = $2 RETURNING id
-  )
-  INSERT INTO "RunStep" AS old ("runId", key, type, state, "sealedOutput", digest, detail, "inputTokens", "outputTokens", "startedAt", "finishedAt")
-  SELECT held.id, key, type, state, "sealedOutput", digest, detail, coalesce("inputTokens", 0), coalesce("outputTokens", 0), "startedAt", "finishedAt"
-  FROM held, json_populate_record(NULL::"RunStep", $5::json)
-  ON CONFLICT ("runId", key) DO UPDATE SET state = excluded.state, "sealedOutput" = excluded."sealedOutput", digest = excluded.digest,
-    detail = excluded.detail, "finishedAt" = excluded."finishedAt",
-    "inputTokens" = old."inputTokens" + excluded."inputTokens", "outputTokens" = old."outputTokens" + excluded."outputTokens"
-  RETURNING key`)
 
 const inheritSteps = statement<[runId: string, retryOfId: string, workflow: string, version: number]>(`
   INSERT INTO "RunStep" ("runId", key, type, state, "sealedOutput", digest, detail, "isInherited", "startedAt", "finishedAt")
@@ -129,16 +115,15 @@ export class Checkpoints {
     return record.output as Output
   }
 
-  async #store(step: object): Promise<void> {
-    const { id, leaseToken } = this.job.run
-    const stored = await storeStep(
-      this.worker.db,
-      id,
+  #store(step: object): Promise<void> {
+    const { id: runId, leaseToken } = this.job.run
+    const { definition, version: workflowVersion } = this.workflow
+    return storeStep(this.worker.db, {
+      ...step,
+      runId,
       leaseToken,
-      this.workflow.definition.name,
-      this.workflow.version,
-      JSON.stringify(step),
-    )
-    if (stored.length === 0) throw new LeaseLost()
+      workflow: definition.name,
+      workflowVersion,
+    })
   }
 }

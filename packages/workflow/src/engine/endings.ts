@@ -1,12 +1,9 @@
 import type { ReasonCode, RunFault, RunOutcome } from '@waggle/bridge'
 
 /** Unwinds the steps, whether the run is finished, has failed or must wait. A run that waits is later replayed from its checkpoints. */
-export class RunEnded extends Error {
-  override readonly name = 'RunEnded'
-
-  constructor(readonly outcome: RunOutcome) {
-    super(outcome.kind)
-  }
+// Not an `Error`: every run ends with one, and nobody reads its stack.
+export class RunEnded {
+  constructor(readonly outcome: RunOutcome) {}
 }
 
 export const end = (kind: 'done' | 'declined' | 'escalated', text: string, reason?: ReasonCode): RunEnded =>
