@@ -1,8 +1,12 @@
+import { getRequestListener } from '@hono/node-server'
 import { type ClaimedEvent, Kind, type VerifiedEvent, verifyEvent } from '@waggle/buzz'
 import { type QuotaSetting, startTestRelay, type TestRelay } from '@waggle/test-relay'
 import type { Defer } from '../scope.ts'
 import { AGENT_KEY, CHANNEL_IDS, PERSON } from './cast.ts'
 import { Tally } from './tally.ts'
+
+// Swaps in Hono's light `Response` for this process. The relay leaves that to its host, and answers faster with it.
+getRequestListener(() => new Response())
 
 /** A stand-in relay with the cast in it, which notes when it accepts each mention and each reply. */
 export class Community {
@@ -19,6 +23,8 @@ export class Community {
     }
     // buzz-acp waits half a second on each mention from someone with no profile.
     relay.submit(PERSON, { kind: Kind.profile, content: JSON.stringify({ display_name: 'Person' }) })
+    // buzz-acp cannot be told not to react. Refused, its reactions at least need no deleting.
+    relay.faults.refuseEvents(({ kind }) => (kind === Kind.reaction ? 'restricted: no reactions' : null))
     return new Community(relay)
   }
 
