@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { Kind } from '@waggle/buzz'
 import { WAGGLE_WITH_MODEL } from '../bridges/waggle.ts'
 import { atLeast, atMost, compare, type Measure } from '../measure.ts'
 import { AGENT_KEY, signMentions } from '../pipeline/cast.ts'
@@ -15,28 +16,35 @@ export const quota: Measure = {
       const trial = await Trial.install(run, WAGGLE_WITH_MODEL, defer, 'default')
       const { community } = trial
       // The relay's first window opens with the agent's first event of any kind.
-      let openedAt = Number.POSITIVE_INFINITY
-      community.relay.on('live', ({ pubkey }) => {
-        if (pubkey === AGENT_KEY) openedAt = Math.min(openedAt, performance.now())
+      let openedAt: number | undefined
+      const replyMinutes: number[] = []
+      community.relay.on('live', ({ pubkey, kind }) => {
+        if (pubkey !== AGENT_KEY) return
+        openedAt ??= performance.now()
+        if (kind === Kind.message) replyMinutes.push((performance.now() - openedAt) / 60_000)
       })
       await trial.start()
       await trial.firstAnswer()
-      const tally = community.ask(signMentions(MESSAGES_PER_MINUTE * (minutes + 2)))
-
+      community.ask(signMentions(MESSAGES_PER_MINUTE * (minutes + 2)))
       // Whole windows, and whatever time is lost before the next one is taken up.
-      await sleep(openedAt + minutes * 60_000 - performance.now() - 100)
-      const replies = community.replyCount
-      await trial.until('go on answering', () => sleep(10).then(() => community.replyCount > replies))
-      const perMinute = (replies * 60_000) / (performance.now() - openedAt)
+      const nextWindow = (): number | undefined => replyMinutes.find((minute) => minute >= minutes)
+      await trial.until('go on answering', () => sleep(250).then(() => nextWindow() !== undefined))
       await trial.stop()
       community.verifyReplies()
 
+      const replies = replyMinutes.filter((minute) => minute < minutes).length
+      const took = nextWindow() as number
       const { quotaRefusals, otherQuotaRefusals } = community.relay.stats
-      run.note('Default quota', { ...tally.counts(), refusedEvents: quotaRefusals.size, otherQuotaRefusals })
+      run.note('Default quota', {
+        replies,
+        minutes: took,
+        refusedEvents: quotaRefusals.size,
+        otherQuotaRefusals,
+      })
       return [
         compare({
           name: 'Replies under the default quota',
-          waggle: perMinute,
+          waggle: replies / took,
           reference: MESSAGES_PER_MINUTE,
           referenceName: 'the quota',
           unit: 'replies/min',

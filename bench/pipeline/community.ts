@@ -39,10 +39,6 @@ export class Community {
     })
   }
 
-  get replyCount(): number {
-    return this.#replies.length
-  }
-
   ask(mentions: readonly VerifiedEvent[], tally = new Tally()): Tally {
     this.#tallies.add(tally)
     for (const mention of mentions) {

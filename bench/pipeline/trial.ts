@@ -64,12 +64,12 @@ export class Trial {
     const { community } = this
     await this.nextContact()
     await sleep(1000)
-    let seconds = 2
-    await this.until('answer', async () => {
-      const tally = community.ask(signMentions(1, CHANNEL_IDS.slice(-1)))
-      seconds *= 2
-      return community.answers(tally, seconds).finally(() => community.forget(tally))
+    const tally = community.ask([])
+    await this.until('answer', () => {
+      community.ask(signMentions(1, CHANNEL_IDS.slice(-1)), tally)
+      return community.answers(tally, 4 * tally.asked, 1)
     })
+    community.forget(tally)
   }
 
   /** Waves of one mention in each channel, so that sessions exist and code is compiled before the clock runs. */
