@@ -43,6 +43,9 @@ export default defineConfig({
             'tests/{acceptance,conformance,engagement}/**',
           ],
           globalSetup: 'tests/support/servers.ts',
+          // Loading the product afresh for each file would take a third of the run.
+          isolate: false,
+          unstubEnvs: true,
         },
       },
     ],

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto'
 import { join } from 'node:path'
 import AxeBuilder from '@axe-core/playwright'
 import { test as base, expect } from '@playwright/test'
-import { createTenant, ensureUser, hostCaller } from '@waggle/access'
-import { PASSWORD } from '../../support/people.ts'
+import { createTenant, hostCaller } from '@waggle/access'
+import { PASSWORD, addUser as storeUser } from '../../support/people.ts'
 import { startProduct } from './product.ts'
 
 export { expect, PASSWORD }
@@ -19,7 +19,7 @@ export async function createTestTenant({ db, settings }) {
   await createTenant(db, name)
   const host = await hostCaller(db, settings, name)
   async function addUser(role, email = `${role}@${name}.test`) {
-    await ensureUser(host, { email, name: NAMES[role], role, password: PASSWORD })
+    await storeUser(host, { email, name: NAMES[role], role, password: PASSWORD })
     return email
   }
   return { name, host, addUser }
@@ -85,7 +85,10 @@ export const test = base.extend({
       for (const colorScheme of ['dark', 'light']) {
         await page.emulateMedia({ colorScheme })
         await photograph(colorScheme)
-        const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze()
+        const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] })
+        // Only colours differ in the dark.
+        if (colorScheme === 'dark') axe.withRules(['color-contrast', 'link-in-text-block'])
+        const { violations } = await axe.analyze()
         const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
         expect.soft(found, `${name}, ${colorScheme}`).toEqual([])
       }
