@@ -43,14 +43,14 @@ export type Statement<Params extends unknown[], Row> = (
   ...params: Params
 ) => Promise<Row[]>
 
-/** A set-based statement for a hot path, where Prisma would take several round trips. */
+/** A set-based statement for a hot path, where Prisma would take several round trips. Unless named, it is planned at each call. */
 export function statement<Params extends unknown[], Row extends object = Record<string, never>>(
   text: string,
+  nameOn?: (pool: pg.Pool) => string,
 ): Statement<Params, Row> {
-  // Not a named statement: a plan cached while the tables were empty stays long after they have grown.
   return async (on, ...values) =>
     'pool' in on
-      ? (await on.pool.query<Row>(text, values).catch(rethrow)).rows
+      ? (await on.pool.query<Row>({ text, values, name: nameOn?.(on.pool) }).catch(rethrow)).rows
       : on.$queryRawUnsafe<Row[]>(text, ...values)
 }
 

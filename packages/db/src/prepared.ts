@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto'
+import { sha256Hex } from '@waggle/core/ids'
 import type pg from 'pg'
-import type { Statement } from './index.ts'
+import { type Statement, statement } from './index.ts'
 
 const MEASURE_EVERY_MS = 500
 const SELECT_DOUBLINGS = `SELECT floor(log(2, 1 + pg_relation_size('"InboxEvent"') + pg_relation_size('"Run"')))::int AS doublings`
@@ -29,9 +29,6 @@ function doublingsOf(pool: pg.Pool): number {
 export function prepared<Params extends unknown[], Row extends object = Record<string, never>>(
   text: string,
 ): Statement<Params, Row> {
-  const digest = createHash('sha256').update(text).digest('hex').slice(0, 16)
-  return async (on, ...values) =>
-    'pool' in on
-      ? (await on.pool.query<Row>({ name: `${digest}_${doublingsOf(on.pool)}`, text, values })).rows
-      : on.$queryRawUnsafe<Row[]>(text, ...values)
+  const digest = sha256Hex(text).slice(0, 16)
+  return statement(text, (pool) => `${digest}_${doublingsOf(pool)}`)
 }

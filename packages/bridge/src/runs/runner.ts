@@ -12,6 +12,8 @@ import { startRun } from './start-run.ts'
 const MAX_RUNS = 5000
 /** Past this many, a run starts only once its turn has come, which keeps the rest of the room from any flood. */
 const MAX_RUNS_OUT_OF_TURN = 2000
+/** The same holds while the runs in progress ask more of the database than it keeps up with. */
+const MAX_QUERIES_WAITING = 20
 /** How long runs in progress get to finish when the process is asked to stop. */
 const GRACE_MS = 5000
 
@@ -73,7 +75,7 @@ export class Runner implements Stage {
     this.#isRescueDue = false
     if (isThorough) await rescueRuns(db, processId, [...this.#held.keys()])
     const limit = Math.min(BATCH_SIZE, MAX_RUNS - this.#held.size)
-    this.#isAtLimit = this.#held.size >= MAX_RUNS_OUT_OF_TURN
+    this.#isAtLimit = this.#held.size >= MAX_RUNS_OUT_OF_TURN || db.pool.waitingCount > MAX_QUERIES_WAITING
 
     const reach = this.#isAtLimit ? 'turn_has_come' : isThorough ? 'all' : 'front'
     const runs = await claimRuns(db, processId, limit, reach)

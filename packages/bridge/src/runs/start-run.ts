@@ -1,6 +1,7 @@
 import { lockTenant } from '@waggle/access'
 import type { ClaimedEvent } from '@waggle/buzz'
 import type { Transaction } from '@waggle/db'
+import pLimit, { type LimitFunction } from 'p-limit'
 import type { ThreadMessage } from '../intake/thread-history.ts'
 import { INVOKE } from '../mappings/document.ts'
 import type { MappingView } from '../mappings/view.ts'
@@ -48,20 +49,28 @@ export async function startRun(
   }
 }
 
+/** These wait for their tenant's lock here, since waiting in the database would take every connection from other tenants. */
+const auditingByTenant = new Map<string, LimitFunction>()
+
 function commitUnderLease<Result>(
   { db }: Worker,
   run: ClaimedRun,
   write: (tx: Transaction) => Promise<Result>,
   audits = false,
 ): Promise<Result> {
-  return db.prisma.$transaction(async (tx) => {
-    if (audits) await lockTenant(tx, run.tenantId)
-    await lockRequest(tx, run.id)
-    const held = await tx.$executeRaw`
+  const commit = (): Promise<Result> =>
+    db.prisma.$transaction(async (tx) => {
+      if (audits) await lockTenant(tx, run.tenantId)
+      await lockRequest(tx, run.id)
+      const held = await tx.$executeRaw`
       SELECT FROM "Run" WHERE id = ${run.id}::uuid AND "leaseToken" = ${run.leaseToken}::uuid FOR NO KEY UPDATE`
-    if (held === 0) throw new LeaseLost()
-    return write(tx)
-  })
+      if (held === 0) throw new LeaseLost()
+      return write(tx)
+    })
+  if (!audits) return commit()
+  const oneAtATime = auditingByTenant.get(run.tenantId) ?? pLimit(1)
+  auditingByTenant.set(run.tenantId, oneAtATime)
+  return oneAtATime(commit)
 }
 
 function authorityLost(

@@ -4,7 +4,9 @@ import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
 import { readResponseWithSizeLimit } from '@ai-sdk/provider-utils'
 import { openCredential } from '@waggle/access'
 import type { Worker } from '@waggle/bridge'
-import { statement } from '@waggle/db'
+import { batched } from '@waggle/db/batched'
+import { prepared } from '@waggle/db/prepared'
+import { LRUCache } from 'lru-cache'
 import type { LanguageModel } from 'ai'
 import type { MODEL_PROVIDERS } from './catalogue.ts'
 
@@ -31,18 +33,30 @@ interface ModelRow {
   sealed: string | null
 }
 
-const selectModel = statement<[tenantId: string, name: string], ModelRow>(`
-  SELECT m.provider, m."modelId", m."baseUrl", m."timeoutSeconds", k.sealed FROM "LanguageModel" m
-  LEFT JOIN "Credential" k ON (k."tenantId", k.provider, k.name) = (m."tenantId", 'model', m.name)
-  WHERE m."tenantId" = $1 AND m.name = $2`)
+const selectModels = prepared<[wanted: string], { row: ModelRow | null }>(`
+  SELECT (SELECT to_json(found) FROM (
+    SELECT m.provider, m."modelId", m."baseUrl", m."timeoutSeconds", k.sealed FROM "LanguageModel" m
+    LEFT JOIN "Credential" k ON (k."tenantId", k.provider, k.name) = (m."tenantId", 'model', m.name)
+    WHERE m."tenantId" = w."tenantId" AND m.name = w.name) found) AS row
+  FROM ROWS FROM (json_to_recordset($1::json) AS ("tenantId" uuid, name text)) WITH ORDINALITY w ORDER BY ordinality`)
 
-export async function openModel(
-  { db, keyring, network }: Worker,
-  tenantId: string,
-  name: string,
-): Promise<OpenModel | null> {
-  const [row] = await selectModel(db, tenantId, name)
+const selectModel = batched((db, wanted: readonly { tenantId: string; name: string }[]) =>
+  selectModels(db, JSON.stringify(wanted)),
+)
+
+/** Making a client compiles its schemas, which costs more than a call. An edited model is another row, and so another entry. */
+const clients = new LRUCache<string, OpenModel>({ max: 200 })
+
+export async function openModel(worker: Worker, tenantId: string, name: string): Promise<OpenModel | null> {
+  const { row } = await selectModel(worker.db, { tenantId, name })
   if (!row) return null
+  const key = worker.processId + JSON.stringify(row)
+  const client = clients.get(key) ?? clientFor(worker, row)
+  clients.set(key, client)
+  return client
+}
+
+function clientFor({ keyring, network }: Worker, row: ModelRow): OpenModel {
   // Key and address are always given: the providers would otherwise take the host's, from its environment.
   const apiKey = row.sealed ? openCredential(keyring, { provider: 'model', sealed: row.sealed }) : ''
   const fetch: typeof network.fetch = async (input, init) => {
