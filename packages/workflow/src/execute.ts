@@ -1,9 +1,10 @@
 import { type Executor, type RunJob, type RunOutcome, unexpectedFailure, type Worker } from '@waggle/bridge'
+import { outageOf } from '@waggle/core/outage'
 import { loadWorkflowToRun } from './definition/load-workflow.ts'
 import type { TemplateScope } from './definition/templates.ts'
 import { Checkpoints } from './engine/checkpoints.ts'
 import type { RunContext } from './engine/context.ts'
-import { RunEnded } from './engine/endings.ts'
+import { fail, RunEnded, waitFor } from './engine/endings.ts'
 import { footnoteFor } from './engine/footnote.ts'
 import { runSteps } from './engine/run-steps.ts'
 import { nameOf } from './models/conversation.ts'
@@ -22,31 +23,39 @@ async function execute(
   job: RunJob,
 ): Promise<RunOutcome> {
   const { run } = job
-  const name = run.workflowVersion === null ? job.agent.workflow : run.workflow
-  const workflow = await loadWorkflowToRun(worker.db, run.tenantId, name, run.workflowVersion)
-  if (!workflow) return { kind: 'failed', fault: 'workflow_missing' }
-
-  const context: RunContext = {
-    worker,
-    job,
-    workflow,
-    ...given,
-    scope: scopeOf(job),
-    actionsUnderWay: new Map(),
-    borrowedActionIds: [],
-    checkpoints: await Checkpoints.load(worker, job, workflow),
-    hasEffects: run.hasEffects || run.retry > 0,
-  }
+  const effects = { borrowedActionIds: [], hasEffects: run.hasEffects || run.retry > 0 }
+  let context: RunContext | undefined
+  let ending: RunOutcome
   try {
+    const name = run.workflowVersion === null ? job.agent.workflow : run.workflow
+    const workflow = await loadWorkflowToRun(worker.db, run.tenantId, name, run.workflowVersion)
+    if (!workflow) throw fail('workflow_missing')
+    context = {
+      worker,
+      job,
+      workflow,
+      ...given,
+      ...effects,
+      scope: scopeOf(job),
+      actionsUnderWay: new Map(),
+      checkpoints: await Checkpoints.load(worker, job, workflow),
+    }
     await runSteps(context, workflow.definition.steps)
     throw new Error('the workflow ended without a reply')
   } catch (error) {
-    const ending = error instanceof RunEnded ? error.outcome : unexpectedFailure(worker, job, error)
-    const outcome = { ...ending, workflowVersion: workflow.version }
-    return context.hasEffects && outcome.kind !== 'parked'
-      ? { ...outcome, footnote: await footnoteFor(worker.db, run, context.borrowedActionIds) }
-      : outcome
+    ending = outcomeOf(worker, job, error)
   }
+  const outcome = { ...ending, workflowVersion: context?.workflow.version }
+  const { hasEffects, borrowedActionIds } = context ?? effects
+  return hasEffects && outcome.kind !== 'parked'
+    ? { ...outcome, footnote: await footnoteFor(worker.db, run, borrowedActionIds) }
+    : outcome
+}
+
+function outcomeOf(worker: Worker, job: RunJob, error: unknown): RunOutcome {
+  if (error instanceof RunEnded) return error.outcome
+  // An outage is no fault of the run, so it costs no attempt.
+  return outageOf(error) ? waitFor('awaiting_database', 1).outcome : unexpectedFailure(worker, job, error)
 }
 
 function scopeOf(job: RunJob): TemplateScope {

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs'
-import { isAbsolute, join } from 'node:path'
+import { isAbsolute } from 'node:path'
 import { DEFAULT_NAME } from '@waggle/access'
 import { parseYamlOrJson } from '@waggle/core/documents'
 import { isRefusal, parseOrRefuse, Refusal } from '@waggle/core/errors'
 import { nameSchema } from '@waggle/core/names'
-import type { Settings } from '@waggle/core/settings'
+import { configurationFile, type Settings } from '@waggle/core/settings'
 import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
 
@@ -79,7 +79,7 @@ const parsed = new LRUCache<string, Configuration>({
 
 /** Reads the file afresh, so that a change needs no restart. With no file there are no commands. */
 export function readConfiguration(settings: Settings): Configuration {
-  const file = settings.WAGGLE_CONFIG ?? join(settings.WAGGLE_DATA, 'waggle.yaml')
+  const file = configurationFile(settings)
   if (!existsSync(file)) return {}
   try {
     return parsed.memo(readFileSync(file, 'utf8'))

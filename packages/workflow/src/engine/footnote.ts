@@ -1,13 +1,31 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { type ClaimedRun, REASONS, type ReasonCode } from '@waggle/bridge'
+import { outageOf } from '@waggle/core/outage'
 import type { Action, Database } from '@waggle/db'
 import { lineageOf } from '../actions/request-action.ts'
 
-/** The record of a run's actions and silent delegates, which Waggle adds to its reply so that no model can misreport them. */
+const RETRY_MS = 500
+
+/**
+ * The record of a run's actions and silent delegates, which Waggle adds to its reply so that no model can misreport
+ * them. It waits out an outage, since a reply without it would hide a write.
+ */
 export async function footnoteFor(
-  { prisma }: Database,
+  db: Database,
   run: ClaimedRun,
   borrowedIds: string[] = [],
 ): Promise<string> {
+  for (;;) {
+    try {
+      return await readFootnote(db, run, borrowedIds)
+    } catch (error) {
+      if (!outageOf(error)) throw error
+      await sleep(RETRY_MS, undefined, { ref: false })
+    }
+  }
+}
+
+async function readFootnote({ prisma }: Database, run: ClaimedRun, borrowedIds: string[]): Promise<string> {
   const actions = await prisma.action.findMany({
     where: {
       inboxId: run.inboxId,
