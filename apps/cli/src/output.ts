@@ -7,10 +7,10 @@ export function printJson(value: unknown): void {
 /** Prints the value itself under `--json`, and otherwise its description for people. */
 export function print<Value>(program: Program, value: Value, describe: (value: Value) => string): void {
   if (program.opts().json) printJson(value)
-  else console.log(describe(value))
+  else console.log(describe(value).replace(/[^\t\n\r]+|\r(?!\n)/g, printable))
 }
 
-/** A name from a relay could hold a terminal's escape codes. */
+/** Text from a relay, a file or a model could hold a terminal's escape codes. */
 export const printable = (text: string): string => text.replace(/\p{Cc}/gu, ' ')
 
 type Cell = string | number | null | undefined

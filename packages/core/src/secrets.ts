@@ -7,7 +7,7 @@ const SECRET_SHAPES = [
   /\b(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|hf_)[\w-]{16,}/,
   /\bAKIA[0-9A-Z]{16}\b/,
   /\bAIza[\w-]{30,}/,
-  /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
+  /\beyJ(?:(?!-eyJ)[\w-]){8,}\.[\w-]{8,}\.[\w-]*/,
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[^-]*/,
   /\b(?:Bearer|Basic|Nostr) (?=[\w.~+/-]{0,40}\d)[\w.~+/-]{12,}=*/,
   /(?<=:\/\/)[^\s/:@]{0,100}:[^\s/@]{1,200}(?=@)/,

@@ -25,7 +25,10 @@ function widthOf(text: string): number {
 function* piecesOf(text: string, ems: number): Generator<string> {
   for (const word of text.trim().split(/\s+/)) {
     if (widthOf(word) <= ems) yield word
-    else for (const { segment } of graphemes.segment(word)) yield segment
+    // The segmenter takes time for each piece in proportion to the whole of its input.
+    else
+      for (const [part] of word.matchAll(/.{1,500}/gsu))
+        for (const { segment } of graphemes.segment(part)) yield segment
     yield ' '
   }
 }

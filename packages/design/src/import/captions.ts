@@ -7,6 +7,7 @@ import { turnOf } from './prose.ts'
 
 /** A turn that never ends a sentence is still cut somewhere. */
 const MAX_JOINED_LENGTH = 1000
+const MAX_TAG_DEPTH = 64
 /** The faults after which the parser drops a cue's text. It recovers from the others. */
 const LOSES_TEXT =
   /^(Cue identifier|No timestamp|Timestamp must|No time unit|No valid timestamp|No seconds|No decimal|Milliseconds|Must be exactly|You cannot have more than 59)/
@@ -24,10 +25,13 @@ export const subRipAsWebVtt = (text: string): string =>
     .replace(/\{\\an\d\}/g, '')
     .replace(/^[\d:,. ]+-->.*$/gm, (timings) => timings.replaceAll(',', '.'))}`
 
-function spokenIn(nodes: CueNode[], speaker = ''): Spoken[] {
+function spokenIn(nodes: CueNode[], speaker = '', depth = 0): Spoken[] {
+  if (depth > MAX_TAG_DEPTH) throw new Refusal('invalid', `A cue has tags nested over ${MAX_TAG_DEPTH} deep.`)
   return nodes.flatMap((node) => {
     if (node.type === 'text') return { speaker, text: node.value }
-    return node.type === 'object' ? spokenIn(node.children, node.name === 'v' ? node.value : speaker) : []
+    return node.type === 'object'
+      ? spokenIn(node.children, node.name === 'v' ? node.value : speaker, depth + 1)
+      : []
   })
 }
 

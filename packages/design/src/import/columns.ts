@@ -39,7 +39,7 @@ const DATA_VALUE = /^([^\p{L}\p{Extended_Pictographic}]*|(?=.*\d)[\w:.+/-]+|http
 /** Figures with a few short words among them, as in a date, a time or an amount. */
 const FIGURES = /^(?=.*\d\d)\P{L}*(\p{L}{1,9}\P{L}+){0,2}(\p{L}{1,4})?$/u
 /** What names and labels lack: a word in lower case after the first, a fourth word, or a script without case. */
-const PHRASE = /\s\p{Ll}|(\s+\S+){3}|\p{Lo}{4}/u
+const PHRASE = /\s\p{Ll}|\s\S+\s+\S+\s+\S|\p{Lo}{4}/u
 
 const wordsOf = (heading: string): string =>
   heading

@@ -1,5 +1,5 @@
 import { Refusal } from '@waggle/core/errors'
-import { parseJson } from '@waggle/core/json'
+import { MAX_JSON_DEPTH, parseJson } from '@waggle/core/json'
 import { assertFewEnough } from './limits.ts'
 import { assertNarrowEnough, type Sheet } from './table.ts'
 
@@ -42,7 +42,7 @@ export function readJson(text: string, isLines: boolean): Sheet[] {
   if (value === undefined) {
     throw new Refusal(
       'invalid',
-      'The file is not valid JSON. Look for a comment, a trailing comma or a missing end; name it .jsonl if it has one record a line.',
+      `The file is not valid JSON. Look for a comment, a trailing comma, a missing end or nesting over ${MAX_JSON_DEPTH} deep; name it .jsonl if it has one record a line.`,
     )
   }
   if (!isRecord(value)) return [sheetOf('', [value].flat())]

@@ -22,7 +22,8 @@ const ARTIFACT_ID = new RegExp(
   `(?<=\\bartifact:)[\\w.-]*\\w|(?<![\\w-])(?:${KINDS.map(({ id }) => id).join('|')})-[0-9a-f]{8}\\b`,
   'g',
 )
-const QUOTATION = /["“]([^"“”]+)["”]|^>[ \t]*([^"“”\n]+)$/gm
+const QUOTATION = /["“]([^"“”]+)["”]|^>([^"“”\n\r\u2028\u2029]+)$/gm
+const words = new Intl.Segmenter(undefined, { granularity: 'word' })
 
 const resolveIds = statement<
   [projectId: string, hexIds: string[], artifactIds: string[]],
@@ -68,9 +69,8 @@ export async function checkClaims(
     .map((quotation) => quotation.replace(HEX_ID, ''))
     .filter(
       (quotation) =>
-        [...new Intl.Segmenter(undefined, { granularity: 'word' }).segment(quotation.slice(0, 200))].filter(
-          ({ isWordLike }) => isWordLike,
-        ).length >= MIN_QUOTED_WORDS,
+        [...words.segment(quotation.slice(0, 200))].filter(({ isWordLike }) => isWordLike).length >=
+        MIN_QUOTED_WORDS,
     )
   // Past the limit a quotation is not compared, and so cannot count as verified.
   const holds = (quotation: string, index: number): boolean =>
