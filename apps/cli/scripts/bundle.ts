@@ -16,7 +16,7 @@ const shared = {
 rmSync('dist', { recursive: true, force: true })
 await build({
   ...shared,
-  entryPoints: ['src/main.ts'],
+  entryPoints: ['src/main.ts', 'src/file-reader.ts'],
   outdir: 'dist/lib',
   // Each command loads only what it uses.
   splitting: true,

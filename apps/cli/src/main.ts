@@ -2,6 +2,7 @@ import { Command, CommanderError } from '@commander-js/extra-typings'
 import { isRefusal } from '@waggle/core/errors'
 import { outageOf } from '@waggle/core/outage'
 import { addAlertCommands } from './commands/alert.ts'
+import { setFileReader } from '@waggle/design/read-apart'
 import { addAuditCommands } from './commands/audit.ts'
 import { addBackupCommands } from './commands/backup.ts'
 import { addCanvasCommands } from './commands/canvas.ts'
@@ -28,6 +29,8 @@ import { printJson } from './output.ts'
 
 const EXIT_REFUSED = 1
 const EXIT_USAGE = 2
+
+setFileReader(new URL('file-reader.js', import.meta.url))
 
 const program = new Command('waggle')
   .description('AI agents in Buzz channels, without letting chat become the authority or the record.')

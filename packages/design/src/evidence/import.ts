@@ -8,6 +8,7 @@ import { z } from 'zod'
 import { assertBodyChosen } from '../import/columns.ts'
 import { readOptions } from '../import/options.ts'
 import type { Passage } from '../import/passage.ts'
+import { readApart } from '../import/read-apart.ts'
 import type { FileContents } from '../import/read-file.ts'
 import {
   authorOf,
@@ -64,7 +65,7 @@ async function readUpload(
 ): Promise<FileContents & { file: string }> {
   authorise(caller, 'design.write')
   await readableProject(caller, input.projectId)
-  const { file, path } = input
+  const { file, path, ...options } = input
   if (path)
     throw new Refusal(
       'invalid',
@@ -72,10 +73,9 @@ async function readUpload(
     )
   if (!file) throw new Refusal('invalid', 'Give a path or a file.')
   const bytes = file.base64 === undefined ? Buffer.from(file.text ?? '') : Buffer.from(file.base64, 'base64')
-  const { readEvidenceFile } = await import('../import/read-file.ts')
   // The Windows form takes both kinds of slash for separators.
   const name = win32.basename(file.name)
-  return { ...(await readEvidenceFile(name, bytes, input)), file: name }
+  return { ...(await readApart(name, bytes, options)), file: name }
 }
 
 /** What an import with the same options would store. */
