@@ -1,7 +1,10 @@
 import { promises as dns, type LookupAddress } from 'node:dns'
-import type { LookupFunction } from 'node:net'
+import http from 'node:http'
+import https from 'node:https'
+import { isIPv6, type LookupFunction } from 'node:net'
 import { Agent, Pool, fetch as undiciFetch } from 'undici'
 import { AddressNotAllowed, addressProblem, isListed, isPublicAddress } from './allowed-hosts.ts'
+import { byteLimit } from './streams.ts'
 
 /** The only way out for a URL that a tenant supplied. */
 export interface Network {
@@ -46,4 +49,26 @@ export function guardedNetwork(
   })
   const guardedFetch: typeof undiciFetch = (input, init) => undiciFetch(input, { ...init, dispatcher })
   return { lookupFor, fetch: guardedFetch as unknown as typeof fetch }
+}
+
+/** For a library that takes a `fetch`: follows no redirect, and reads at most `maxBytes` of an answer, once unpacked. */
+export const strictFetch =
+  (network: Network, maxBytes: number): typeof fetch =>
+  async (input, init) => {
+    const response = await network.fetch(input, { ...init, redirect: 'error' })
+    const { status, statusText, headers } = response
+    const body = response.body?.pipeThrough(byteLimit(maxBytes, 'The response'))
+    return body ? new Response(body, { status, statusText, headers }) : response
+  }
+
+/** For a library that uses `node:http`. A request in another protocol is refused. */
+export function guardedAgent({ lookupFor }: Network, protocol: string): http.Agent {
+  const agent = protocol === 'https:' ? new https.Agent() : new http.Agent()
+  const connect = agent.createConnection.bind(agent)
+  agent.createConnection = (options, callback) => {
+    const host = options.host ?? ''
+    const url = new URL(`${protocol}//${isIPv6(host) ? `[${host}]` : host}:${options.port}`)
+    return connect({ ...options, lookup: lookupFor(url) }, callback)
+  }
+  return agent
 }

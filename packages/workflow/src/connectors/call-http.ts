@@ -1,6 +1,7 @@
 import { parseJson } from '@waggle/core/json'
 import type { Network } from '@waggle/core/network'
-import { authHeaders, type Call, type CallResult, MAX_RESULT_BYTES } from './call.ts'
+import { byteLimit } from '@waggle/core/streams'
+import { authHeaders, type Call, type CallResult, isTurnedAway, MAX_RESULT_BYTES } from './call.ts'
 import { PATH_PARAMETER } from './manifest.ts'
 
 /** Faults that come before any byte of the request is sent. */
@@ -23,10 +24,8 @@ export async function callHttp({ fetch }: Network, baseUrl: string, call: Call):
       return null
     })
     if (ok) return { kind: 'succeeded', output }
-    // A redirect, a time-out and a server's error can each follow a write that took effect.
-    const isRefusal = status >= 400 && status < 500 && status !== 408
     return {
-      kind: isRefusal ? 'failed' : 'unknown',
+      kind: isTurnedAway(status) ? 'failed' : 'unknown',
       error: { status, body: output },
       output: { status, body: output },
     }
@@ -74,13 +73,6 @@ function requestFor(baseUrl: string, call: Call): [URL, RequestInit] {
 }
 
 async function readBody({ body }: Response): Promise<unknown> {
-  const chunks: Uint8Array[] = []
-  let bytes = 0
-  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
-    bytes += chunk.byteLength
-    if (bytes > MAX_RESULT_BYTES) throw new Error(`the response is over ${MAX_RESULT_BYTES} bytes`)
-    chunks.push(chunk)
-  }
-  const text = new TextDecoder().decode(Buffer.concat(chunks))
+  const text = await new Response(body?.pipeThrough(byteLimit(MAX_RESULT_BYTES, 'The response'))).text()
   return parseJson(text) ?? (text || null)
 }

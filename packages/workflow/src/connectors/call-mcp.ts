@@ -1,12 +1,24 @@
-import { Client, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client'
+import { setTimeout as sleep } from 'node:timers/promises'
+import {
+  Client,
+  SdkHttpError,
+  StreamableHTTPClientTransport,
+  type Transport,
+} from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import type { Worker } from '@waggle/bridge'
 import { parseJson } from '@waggle/core/json'
+import { strictFetch } from '@waggle/core/network'
 import { stdioConnectorCommand } from '../deployment/commands.ts'
-import { authHeaders, type Call, type CallResult, MAX_RESULT_BYTES } from './call.ts'
+import { authHeaders, type Call, type CallResult, isTurnedAway, MAX_RESULT_BYTES } from './call.ts'
 
 /** JSON-RPC's "no such method" and "invalid parameters": the tool never ran. */
 const NEVER_RAN = [-32_601, -32_602]
+/** The official SDKs report this, which comes after the tool has run, in the same way as a refusal. */
+const RAN_WITH_WRONG_OUTPUT = /Output validation error/
+/** What the SDK allows a message on stdio. It reads one over HTTP without a limit. */
+const MAX_MESSAGE_BYTES = 10 * 1024 * 1024
+const GOODBYE_MS = 2000
 
 export async function callMcp(worker: Worker, tenantId: string, call: Call): Promise<CallResult> {
   const { name, action, args, idempotencyKey, signal, manifest } = call
@@ -19,19 +31,38 @@ export async function callMcp(worker: Worker, tenantId: string, call: Call): Pro
     const _meta = idempotencyKey ? { 'waggle/idempotencyKey': idempotencyKey } : undefined
     const result = await client.callTool({ name: action.tool ?? name, arguments: args, _meta }, options)
     const text = result.content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n')
-    const whole = result.structuredContent ?? parseJson(text) ?? text
+    const whole =
+      parseJson(result.structuredContent ? JSON.stringify(result.structuredContent) : text) ?? text
     const isTooLarge = Buffer.byteLength(JSON.stringify(whole)) > MAX_RESULT_BYTES
     const output = isTooLarge ? null : whole
+    if (result.isError && RAN_WITH_WRONG_OUTPUT.test(text)) return { kind: 'unknown', error: output }
     if (result.isError) return { kind: 'failed', error: output, output }
     if (isTooLarge && action.access === 'read')
       return { kind: 'failed', error: `the result is over ${MAX_RESULT_BYTES} bytes` }
     return { kind: 'succeeded', output }
   } catch (error) {
-    const neverRan = !isSent || NEVER_RAN.includes((error as { code?: number }).code ?? 0)
-    return { kind: neverRan ? 'failed' : 'unknown', error }
+    return { kind: !isSent || neverRan(error) ? 'failed' : 'unknown', error }
   } finally {
-    await client.close().catch(() => {})
+    await hangUp(client).catch(() => {})
   }
+}
+
+function neverRan(error: unknown): boolean {
+  if (error instanceof SdkHttpError) return isTurnedAway(error.status)
+  return (
+    NEVER_RAN.includes((error as { code?: number }).code ?? 0) && !RAN_WITH_WRONG_OUTPUT.test(String(error))
+  )
+}
+
+/** Closing alone would leave a session on the server for every call. */
+async function hangUp(client: Client): Promise<void> {
+  const { transport } = client
+  if (transport instanceof StreamableHTTPClientTransport)
+    await Promise.race([
+      transport.terminateSession().catch(() => {}),
+      sleep(GOODBYE_MS, null, { ref: false }),
+    ])
+  await client.close()
 }
 
 async function transportFor(
@@ -41,9 +72,8 @@ async function transportFor(
 ): Promise<Transport> {
   const { transport } = call.manifest
   if (transport.type !== 'mcp-stdio') {
-    const fetch: typeof network.fetch = (input, init) => network.fetch(input, { ...init, redirect: 'error' })
     return new StreamableHTTPClientTransport(new URL(transport.url), {
-      fetch,
+      fetch: strictFetch(network, MAX_MESSAGE_BYTES),
       requestInit: { headers: authHeaders(call) },
     })
   }

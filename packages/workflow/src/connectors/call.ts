@@ -25,3 +25,6 @@ export function authHeaders({ manifest: { transport }, secret }: Call): Record<s
   if (!secret) throw new Error('the connector has no credential in the vault')
   return { [auth.header]: auth.prefix + secret }
 }
+
+/** A redirect, a time-out and a server's error can each follow a write that took effect. */
+export const isTurnedAway = (status: number): boolean => status >= 400 && status < 500 && status !== 408

@@ -1,12 +1,12 @@
 import { createAnthropic } from '@ai-sdk/anthropic'
 import { createOpenAI } from '@ai-sdk/openai'
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
-import { readResponseWithSizeLimit } from '@ai-sdk/provider-utils'
 import { openCredential } from '@waggle/access'
 import type { Worker } from '@waggle/bridge'
 import { batched } from '@waggle/db/batched'
 import { prepared } from '@waggle/db/prepared'
 import { LRUCache } from 'lru-cache'
+import { strictFetch } from '@waggle/core/network'
 import type { LanguageModel } from 'ai'
 import type { MODEL_PROVIDERS } from './catalogue.ts'
 
@@ -59,15 +59,7 @@ export async function openModel(worker: Worker, tenantId: string, name: string):
 function clientFor({ keyring, network }: Worker, row: ModelRow): OpenModel {
   // Key and address are always given: the providers would otherwise take the host's, from its environment.
   const apiKey = row.sealed ? openCredential(keyring, { provider: 'model', sealed: row.sealed }) : ''
-  const fetch: typeof network.fetch = async (input, init) => {
-    const response = await network.fetch(input, { ...init, redirect: 'error' })
-    const body = await readResponseWithSizeLimit({
-      response,
-      url: response.url,
-      maxBytes: MAX_RESPONSE_BYTES,
-    })
-    return new Response(body as BodyInit, response)
-  }
+  const fetch = strictFetch(network, MAX_RESPONSE_BYTES)
   const options = (defaultUrl = ''): { apiKey: string; baseURL: string; fetch: typeof fetch } => ({
     apiKey,
     fetch,
