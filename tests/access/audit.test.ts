@@ -131,13 +131,13 @@ test('no CSV cell is a formula', async () => {
   const { host } = await storeWith(
     ...['=1+1', '+a@example.test', '-1', '@SUM(A1)'].map((target) => ({ target })),
   )
-  const rows = (await wholeExport(host, 'csv')).trimEnd().split('\n')
-  expect(rows[0]).toBe('\uFEFFseq,at,actor,action,target,appId,detail,hash')
+  const rows = (await wholeExport(host, 'csv')).trimEnd().split('\r\n')
+  expect(rows[0]).toBe('\uFEFF"seq","at","actor","action","target","appId","detail","hash"')
   expect(rows.slice(2).map((row) => row.split(',')[4])).toEqual([
-    "'=1+1",
-    "'+a@example.test",
-    "'-1",
-    "'@SUM(A1)",
+    `"'=1+1"`,
+    `"'+a@example.test"`,
+    `"'-1"`,
+    `"'@SUM(A1)"`,
   ])
 })
 

@@ -40,6 +40,7 @@ test('with no mapping, it renders the chain of review and the receipt, but no wo
   )
   expect(markdown).toContain('| `receipt:gate/1` | approved | discover to define |')
   expect(markdown).not.toContain('three weeks')
+  expect(markdown).not.toContain('@')
   expect(await missingRoles(store.db)).not.toContain('canvas')
 
   await sd.evidence_withdraw({ speaker: 'Noor', confirm: true })

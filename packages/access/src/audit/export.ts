@@ -1,10 +1,10 @@
+import { spreadsheetCsv } from '@waggle/core/csv'
 import type { AuditEntry } from '@waggle/db'
-import { stringify } from 'csv-stringify/sync'
 import { z } from 'zod'
 import { authorise, type Caller } from '../caller.ts'
 
 const PAGE_SIZE = 1000
-const CSV_COLUMNS = ['seq', 'at', 'actor', 'action', 'target', 'appId', 'detail', 'hash']
+const CSV_COLUMNS = ['seq', 'at', 'actor', 'action', 'target', 'appId', 'detail', 'hash'] as const
 
 export const exportAuditInput = z.strictObject({
   format: z.enum(['jsonl', 'csv']),
@@ -48,12 +48,12 @@ export async function exportAudit(
   const text =
     format === 'jsonl'
       ? [...entries, ...(head ? [{ head }] : [])].map((line) => `${JSON.stringify(line)}\n`).join('')
-      : stringify(entries, {
-          columns: CSV_COLUMNS,
-          header: !cursor,
-          bom: !cursor,
-          escape_formulas: true,
-          cast: { date: (date) => date.toISOString() },
-        })
+      : spreadsheetCsv(
+          [
+            ...(cursor ? [] : [[...CSV_COLUMNS]]),
+            ...entries.map((entry) => CSV_COLUMNS.map((name) => entry[name])),
+          ],
+          { startsFile: !cursor },
+        )
   return { text, nextCursor: head ? null : (entries.at(-1)?.seq ?? null) }
 }

@@ -35,7 +35,7 @@ export async function exportArtifact(
   const fileName = `${artifact.id}-r${artifact.revision}-${artifact.status}.${input.format}`
   return input.format === 'svg'
     ? { fileName, mediaType: 'image/svg+xml', content: artifactSvg(artifact, facts, { fictional }) }
-    : { fileName, mediaType: 'text/csv', content: artifactCsv(artifact, facts) }
+    : { fileName, mediaType: 'text/csv', content: artifactCsv(artifact, facts, { fictional }) }
 }
 
 function reportRecords(caller: Caller, { projectId }: ProjectInput): Promise<ReportRecords> {

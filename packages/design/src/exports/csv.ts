@@ -1,9 +1,13 @@
-import { stringify } from 'csv-stringify/sync'
+import { spreadsheetCsv } from '@waggle/core/csv'
 import { BACKING_LABELS, backingOf, type EvidenceFacts, kindOf } from '../practice/index.ts'
 import type { ExportedArtifact } from './records.ts'
 
-/** A row for each node. The byte order mark makes Excel read it as UTF-8. */
-export function artifactCsv({ kind, nodes }: ExportedArtifact, facts: EvidenceFacts): string {
+/** A row for each node. The fictional label is on each, since rows get sorted and copied. */
+export function artifactCsv(
+  { kind, nodes }: ExportedArtifact,
+  facts: EvidenceFacts,
+  { fictional = false } = {},
+): string {
   const names = [...new Set(kindOf(kind).nodeTypes.flatMap(({ fields }) => fields.map(({ name }) => name)))]
   const rows = nodes.map((node) => [
     node.id,
@@ -12,17 +16,10 @@ export function artifactCsv({ kind, nodes }: ExportedArtifact, facts: EvidenceFa
     ...names.map((name) => node.fields[name]),
     BACKING_LABELS[backingOf(node, facts)],
     node.evidence,
+    ...(fictional ? ['Fictional project'] : []),
   ])
-  return stringify([['id', 'type', 'label', ...names, 'backing', 'evidence'], ...rows], {
-    bom: true,
-    record_delimiter: 'windows',
-    escape_formulas: true,
-    // Quoted, so that a spreadsheet which splits on semicolons or line breaks cannot find a formula mid-cell.
-    quoted_string: true,
-    cast: {
-      boolean: String,
-      number: (value) => ({ value: String(value), escape_formulas: false }),
-      object: (list) => Object.values(list).join('\n'),
-    },
-  })
+  return spreadsheetCsv([
+    ['id', 'type', 'label', ...names, 'backing', 'evidence', ...(fictional ? ['notice'] : [])],
+    ...rows,
+  ])
 }

@@ -18,6 +18,15 @@ test('CSV disarms formulas, in lists too, and keeps numbers as numbers', () => {
   expect(artifactCsv(personas, SAMPLE_FACTS)).not.toMatch(/[^']@SUM/)
 })
 
+test('each row of a CSV says when the project is fictional', () => {
+  const artifact = sampleArtifact(kindOf('journey-map'))
+  const rows = artifactCsv(artifact, SAMPLE_FACTS, { fictional: true }).trimEnd().split('\r\n')
+  expect(rows.map((row) => row.split(',').at(-1))).toEqual([
+    '"notice"',
+    ...artifact.nodes.map(() => '"Fictional project"'),
+  ])
+})
+
 test('a standalone SVG has plain colours and its title, and says when it is fictional', () => {
   const svg = artifactSvg(sampleArtifact(kindOf('journey-map')), SAMPLE_FACTS, { fictional: true })
   expect(svg).not.toContain('var(')

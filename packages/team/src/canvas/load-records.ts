@@ -10,6 +10,7 @@ import {
   WITH_CURRENT_REVISION,
 } from '@waggle/design'
 import { type ArtifactNode, ofType, valuesOf } from '@waggle/design/practice'
+import { publicNames } from './names.ts'
 import { rosterOf } from './roster.ts'
 import { REGISTERED_KINDS, rowsOf } from './rows.ts'
 
@@ -61,6 +62,7 @@ export async function loadRecords(
     ...citedIds(reviews.flatMap(({ rows }) => rows)),
     ...handoffs.flatMap(({ evidenceIds }) => evidenceIds),
   ])
+  const nameOf = await publicNames(tx, project.tenantId)
   const statementOf = (artifactId: string, node: ArtifactNode): Statement => ({
     artifactId,
     text: redact(node.label),
@@ -81,25 +83,35 @@ export async function loadRecords(
     receipts: (await receiptsOf(tx, projectId)).map((receipt) => ({
       ...receipt,
       id: receipt.receiptId,
-      decidedBy: receipt.approvedBy,
+      decidedBy: nameOf(receipt.approvedBy),
       decidedAt: receipt.approvedAt.toISOString(),
       rationale: redact(receipt.rationale),
     })),
-    roster: await rosterOf(tx, projectId, options.channelId),
+    roster: (await rosterOf(tx, projectId, options.channelId)).map((each) => ({
+      ...each,
+      name: nameOf(each.name),
+    })),
     evidence: await selectEvidence(tx, projectId),
     withdrawnEvidence: (await tx.erasedEvidence.findMany({ where })).map(({ id }) => id),
     artifacts: (await selectArtifacts(tx, projectId)).map((artifact) => ({
       ...artifact,
+      owner: nameOf(artifact.owner),
       title: redact(artifact.title),
       evidenceIds: citedBy.get(artifact.id) ?? [],
     })),
     reviews: reviews.map(({ rows, ...review }) => ({
       ...review,
+      reviewer: nameOf(review.reviewer),
       defects: rows.flatMap(({ type, finding, fix = '' }) =>
         type === 'defect' ? { finding: redact(finding), fix: redact(fix) } : [],
       ),
     })),
-    handoffs: handoffs.map((handoff) => ({ ...handoff, summary: redact(handoff.summary) })),
+    handoffs: handoffs.map((handoff) => ({
+      ...handoff,
+      from: nameOf(handoff.from),
+      to: nameOf(handoff.to),
+      summary: redact(handoff.summary),
+    })),
     unsupportedDispatches: await tx.dispatch.findMany({
       where: { plan: where, status: 'unsupported' },
       orderBy: [{ planId: 'asc' }, { createdAt: 'asc' }, { stepId: 'asc' }, { host: 'asc' }],
@@ -117,6 +129,6 @@ export async function loadRecords(
     ),
     registeredKinds: REGISTERED_KINDS,
     plannedKinds: [...planned, ...(options.planned ?? [])],
-    observed: observed.map((row) => ({ ...row, text: redact(row.text) })),
+    observed: observed.map((row) => ({ ...row, text: redact(row.text), notedBy: nameOf(row.notedBy) })),
   }
 }
