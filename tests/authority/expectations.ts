@@ -1,6 +1,6 @@
 // Every procedure, route and page needs a row here. Both the walk and the canary test go through all of them.
-import { createApiKey, createApp, inviteUser, setCredential } from '@waggle/access'
 import { disconnectMapping, setAlert } from '@waggle/bridge'
+import { createApiKey, createApp, generateSigner, inviteUser, setCredential } from '@waggle/access'
 import { useModel } from '../support/model-server.ts'
 import { shopManifest } from '../support/shop.ts'
 import { canvasProcedures } from './canvas.ts'
@@ -212,6 +212,10 @@ export const PROCEDURES = {
   ],
   'vault.createSigner': [ADMINS, named],
   'vault.importSigner': [ADMINS, (world) => ({ ...named(), secretKey: world.newSecretKey() })],
+  'vault.revokeSigner': [
+    ADMINS_OF_IT,
+    async ({ host }) => ({ name: (await generateSigner(host, named())).credential, reason }),
+  ],
   'workflows.list': [ADMINS],
   'workflows.get': [ADMINS_OF_IT, () => ({ name: 'clerk' })],
   'workflows.preview': [ADMINS, newWorkflow],

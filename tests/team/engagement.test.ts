@@ -1,4 +1,4 @@
-import { applyMapping, getMapping, revokeMapping } from '@waggle/bridge'
+import { applyMapping, disconnectMapping, getMapping, revokeMapping } from '@waggle/bridge'
 import { createSigner } from '@waggle/buzz'
 import { createProject, createProjectInput } from '@waggle/design'
 import { engagementInput, getEngagement, getTeam, planEngagement } from '@waggle/team'
@@ -152,7 +152,12 @@ test('later engagements reuse the signers, leave the first as it was, and replac
   expect(audit.repairPlan).toMatchObject([{ code: 'ambiguous_target' }])
   expect(members.filter(({ lacksModel }) => lacksModel)).toEqual([])
 
-  await revokeMapping(host, { name: first.mapping, reason: 'leaked' })
+  const erasedKeys = () => host.db.prisma.credential.count({ where: { revokedAt: { not: null } } })
+  await disconnectMapping(host, { name: second.mapping, reason: 'resting' })
+  await revokeMapping(host, { name: first.mapping, reason: 'over' })
+  expect(await erasedKeys()).toBe(0)
+  await revokeMapping(host, { name: second.mapping, reason: 'over' })
+  expect(await erasedKeys()).toBe(10)
   const third = await advance({ name: 'clinic' })
   expect(third.waitingFor).toBe('kickoff')
   expect(new Set([...first.agents, ...third.agents].map(({ pubkey }) => pubkey)).size).toBe(20)

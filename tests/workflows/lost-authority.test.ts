@@ -1,5 +1,4 @@
-import { applyMapping, revokeMapping } from '@waggle/bridge'
-import { checkAgents } from '@waggle/workflow'
+import { revokeSigner } from '@waggle/access'
 import { expect, test } from 'vitest'
 import { createGoverned, REFUND_STEPS } from '../support/governed.ts'
 import { gate } from '../support/model-server.ts'
@@ -34,15 +33,11 @@ test('a write is not made for someone who left the channel while the run was at 
   expect(bridge.shop.writes).toEqual([])
 })
 
-test('an agent whose key is revoked with another mapping makes no write in this one', async () => {
+test('an agent whose key is revoked makes no write', async () => {
   // The second agent keeps the channel read, and so its roster live.
   const bridge = await createGoverned({ workflows: { assistant: REFUND_STEPS, reader: READING } })
-  const { document, host, relay, lead } = bridge
-  const channel = { id: relay.createChannel(lead, { name: 'sales' }), agents: ['assistant'], members: [] }
-  const source = { ...document, name: 'sales', agents: [document.agents[0]], channels: [channel] }
-  await applyMapping(host, { source, basedOn: 0 }, checkAgents)
-  const finish = await heldBeforeWrite(bridge, lead)
-  await revokeMapping(host, { name: 'sales', reason: 'the key leaked' })
+  const finish = await heldBeforeWrite(bridge, bridge.lead)
+  await revokeSigner(bridge.host, { name: 'assistant', reason: 'the key leaked' })
 
   expect(await finish()).toMatchObject({ state: 'declined', reason: 'signer_revoked' })
   expect(bridge.shop.writes).toEqual([])

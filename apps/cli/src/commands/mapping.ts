@@ -27,7 +27,7 @@ function describeCancels(verb: string, { count, listed }: Cancels): string {
 const LIFECYCLE = {
   disconnect: 'stop reading and publishing, and free the channels',
   reconnect: 'resume a disconnected mapping; mentions sent meanwhile are not answered',
-  revoke: "end a mapping for good, and erase its agents' keys",
+  revoke: 'end a mapping for good, and erase the keys that only it uses',
 } as const
 
 export function addMappingCommands(program: Program): void {

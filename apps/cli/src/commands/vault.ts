@@ -25,6 +25,15 @@ export function addVaultCommands(program: Program): void {
       const input = { name, authTag, secretKey: await readText('-') }
       print(program, await withApi(program, (api) => api.vault.importSigner.mutate(input)), describeSigner)
     })
+  signer
+    .command('revoke <name>')
+    .description('erase a key for good, which stops its agent in every mapping')
+    .requiredOption('--reason <text>', 'why, for the audit log')
+    .addHelpText('after', example('waggle signer revoke assistant --reason "the key leaked"'))
+    .action(async (name, { reason }) => {
+      await withApi(program, (api) => api.vault.revokeSigner.mutate({ name, reason }))
+      print(program, { credential: name, revoked: true }, () => `Signer ${name} is revoked.`)
+    })
 
   const vault = program.command('vault').description('list, store and rotate secrets')
   const provider = new Argument('<provider>').choices(['model', 'connector'] as const)

@@ -6,9 +6,9 @@ import {
   type Signer,
   type Tag,
 } from '@waggle/buzz'
-import { assertNoProblems, Refusal } from '@waggle/core/errors'
+import { assertNoProblems, found, Refusal } from '@waggle/core/errors'
 import { parseJson } from '@waggle/core/json'
-import { nameSchema } from '@waggle/core/names'
+import { nameSchema, reasonSchema } from '@waggle/core/names'
 import type { Transaction } from '@waggle/db'
 import { z } from 'zod'
 import { audit, lockTenant } from '../audit/append.ts'
@@ -22,6 +22,8 @@ export const importSignerInput = z.strictObject({
   /** The owner's NIP-OA attestation, as the JSON array that `BUZZ_AUTH_TAG` holds. */
   authTag: z.string().max(2000).optional(),
 })
+
+export const revokeSignerInput = z.strictObject({ name: nameSchema, reason: reasonSchema })
 
 export interface SignerReference {
   credential: string
@@ -97,7 +99,12 @@ function parseAuthTag(json: string, pubkey: string): Tag {
 }
 
 /** Erases the secret keys and bars their public keys for good. */
-export async function revokeSigners(tx: Transaction, caller: Caller, pubkeys: string[]): Promise<void> {
+export async function revokeSigners(
+  tx: Transaction,
+  caller: Caller,
+  pubkeys: string[],
+  reason: string,
+): Promise<void> {
   const revoked = await tx.credential.updateManyAndReturn({
     where: { tenantId: caller.tenantId, pubkey: { in: pubkeys }, revokedAt: null },
     data: { sealed: null, revokedAt: new Date(), revision: { increment: 1 } },
@@ -106,9 +113,23 @@ export async function revokeSigners(tx: Transaction, caller: Caller, pubkeys: st
     await audit(tx, caller, {
       action: 'credential.revoke',
       target: `${provider}/${name}`,
-      detail: { pubkey },
+      detail: { pubkey, reason },
     })
   }
+}
+
+/** For a key that has leaked: stops it in every mapping at once. */
+export async function revokeSigner(
+  caller: Caller,
+  { name, reason }: z.output<typeof revokeSignerInput>,
+): Promise<void> {
+  authorise(caller, 'vault.manage')
+  const { tenantId } = caller
+  await caller.db.prisma.$transaction(async (tx) => {
+    await lockTenant(tx, tenantId)
+    const signer = await tx.credential.findFirst({ where: { tenantId, provider: SIGNER_PROVIDER, name } })
+    await revokeSigners(tx, caller, [found(signer?.pubkey, 'signer')], reason)
+  })
 }
 
 const openSecret = (keyring: Keyring, sealed: string | null): SignerSecret =>

@@ -144,18 +144,21 @@ export async function disconnectMapping(
   })
 }
 
-/** Final: also erases the agents' keys, which stops them in every other mapping too. */
+/** Final: also erases each agent's key that no other mapping, active or disconnected, still uses. */
 export async function revokeMapping(
   caller: Caller,
   { name, reason }: MappingAction,
 ): Promise<MappingReceipt> {
   return withMapping(caller, name, async (tx, current) => {
     const { mapping, document } = found(current, 'mapping')
-    await revokeSigners(
-      tx,
-      caller,
-      document.agents.map(({ pubkey }) => pubkey),
-    )
+    const shared = await tx.$queryRaw<{ pubkey: string }[]>`
+      SELECT jsonb_array_elements(v.document->'agents')->>'pubkey' AS pubkey
+      FROM "Mapping" m JOIN "MappingVersion" v ON v."mappingId" = m.id AND v.version = m.version
+      WHERE m."tenantId" = ${caller.tenantId}::uuid AND m.status <> 'revoked' AND m.id <> ${mapping.id}::uuid`
+    const own = document.agents
+      .map(({ pubkey }) => pubkey)
+      .filter((key) => !shared.some(({ pubkey }) => pubkey === key))
+    await revokeSigners(tx, caller, own, reason)
     return addVersion(tx, caller, { appId: mapping.appId, document, change: 'revoked', reason })
   })
 }

@@ -6,6 +6,8 @@ import {
   importSignerInput,
   listCredentials,
   namedInput,
+  revokeSigner,
+  revokeSignerInput,
   setCredential,
   setCredentialInput,
 } from '@waggle/access'
@@ -19,4 +21,7 @@ export const vaultRouter = router({
   importSigner: procedure
     .input(importSignerInput)
     .mutation(({ ctx, input }) => importSigner(ctx.caller, input)),
+  revokeSigner: procedure
+    .input(revokeSignerInput)
+    .mutation(({ ctx, input }) => revokeSigner(ctx.caller, input)),
 })

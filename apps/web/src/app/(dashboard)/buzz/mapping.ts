@@ -27,7 +27,7 @@ export const STATUS_LOOKS: Record<Mapping['status'], StateLook> = {
     label: 'Revoked',
     icon: Ban,
     tone: 'neutral',
-    explanation: "Its signers' keys are erased. This is final.",
+    explanation: 'The keys that only it used are erased. This is final.',
   },
 }
 

@@ -45,7 +45,7 @@ export function Revoke({ mapping: { name, document }, onClose }: MappingDialog):
   return (
     <ReasonDialog
       title={`Revoke ${name} for good?`}
-      description={`This erases the keys of its signers (${document.agents.map(({ credential }) => credential).join(', ')}), which stops them in every other mapping too. Neither the mapping nor the keys can ever come back.`}
+      description={`This erases the keys of its signers (${document.agents.map(({ credential }) => credential).join(', ')}), except those that another mapping uses. Neither the mapping nor an erased key can ever come back.`}
       submitLabel="Revoke for good"
       danger
       onClose={onClose}
