@@ -11,13 +11,14 @@ import {
   signInWithPassword,
 } from '@waggle/access'
 import { keysFolder, readSettings } from '@waggle/core/settings'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import * as passwords from '../../packages/access/src/identity/passwords.ts'
 import { addPerson, auditedChanges, PASSWORD } from '../support/people.ts'
 import { createStore } from '../support/store.ts'
 
 const email = 'ines@example.test'
-const attempt = (db, credentials) =>
-  signInWithPassword(db, credentials).then(
+const attempt = (db, credentials, sender) =>
+  signInWithPassword(db, credentials, sender).then(
     () => 'in',
     ({ code, message }) => `${code}: ${message}`,
   )
@@ -57,6 +58,48 @@ describe('by password', () => {
     expect(await attempt(db, { email, password: PASSWORD })).toMatch(/^too_many/)
     await prisma.throttle.updateMany({ data: { expire: Date.now() - 1 } })
     expect(await attempt(db, { email, password: PASSWORD })).toBe('in')
+  })
+
+  test("a stranger's guesses lock out neither the owner nor anyone else", async () => {
+    const { db, prisma, host } = await createStore()
+    await addPerson(host, 'lead', email)
+    const [right, wrong] = [PASSWORD, 'wrong'].map((password) => ({ email, password }))
+    const setCounts = (key, points) => prisma.throttle.updateMany({ where: { key }, data: { points } })
+    const ofAccount = { startsWith: `password:${(await prisma.user.findFirst()).id}/` }
+
+    expect(await attempt(db, wrong, 'stranger')).toMatch(/^unauthenticated/)
+    await setCounts(ofAccount, 10)
+    expect(await attempt(db, right, 'stranger')).toMatch(/^too_many/)
+    expect(await attempt(db, right, 'home')).toBe('in')
+
+    await setCounts({ endsWith: '/all' }, 100)
+    expect(await attempt(db, right, 'another stranger')).toMatch(/^too_many/)
+    await setCounts({ contains: 'from/' }, 50)
+    expect(await attempt(db, { ...wrong, email: 'else@example.test' }, 'stranger')).toMatch(/^too_many/)
+    expect([await attempt(db, right, 'home'), await attempt(db, right)]).toEqual(['in', 'in'])
+  })
+
+  test('guesses from many senders wait in one short line, which the owner does not join', async () => {
+    const { db, host } = await createStore()
+    await addPerson(host, 'lead', email)
+    let open = null
+    const opened = new Promise((resolve) => {
+      open = resolve
+    })
+    const realCheck = passwords.passwordMatches
+    const check = vi
+      .spyOn(passwords, 'passwordMatches')
+      .mockImplementation((password, hash) => (hash ? realCheck(password, hash) : opened))
+    onTestFinished(() => check.mockRestore())
+    const answers = []
+    const flood = Array.from({ length: 40 }, async (_, index) =>
+      answers.push(await attempt(db, { email: `${index}@example.test`, password: 'x' }, `sender ${index}`)),
+    )
+    await expect.poll(() => answers).toEqual(Array(7).fill(expect.stringMatching(/^unavailable/)))
+    expect(check).toHaveBeenCalledOnce()
+    expect(await attempt(db, { email, password: PASSWORD })).toBe('in')
+    open(false)
+    await Promise.all(flood)
   })
 
   test('malformed credentials read as wrong ones', async () => {

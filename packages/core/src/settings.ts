@@ -36,6 +36,18 @@ export const settingsSchema = z.object({
     .regex(/^https?:\/\/[^/?#]+\/?$/i, 'must have no path: Waggle needs a host name of its own')
     .optional()
     .describe('Where browsers reach the dashboard, when behind a proxy.'),
+  WAGGLE_TRUSTED_PROXIES: commaList
+    .pipe(z.array(z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], 'must be an IP address or range')))
+    .default(['127.0.0.0/8', '::1'])
+    .describe('The addresses or ranges of reverse proxies whose `X-Forwarded-For` is believed.'),
+  WAGGLE_API_CALLS_PER_MINUTE: z.coerce
+    .number()
+    .int()
+    .positive()
+    .default(6000)
+    .describe(
+      'What each web process takes from one person or agent. An HTTP intake may send ten times that.',
+    ),
   NEXTAUTH_SECRET: z
     .string()
     .min(32, 'must be at least 32 characters')

@@ -1,5 +1,6 @@
 import { endSession, SESSION_SECONDS, type SignIn, signInWithOidc, signInWithPassword } from '@waggle/access'
 import { isRefusal } from '@waggle/core/errors'
+import { guardedAgent, guardedNetwork } from '@waggle/core/network'
 import { cookies } from 'next/headers'
 import type { NextAuthOptions } from 'next-auth'
 import Credentials from 'next-auth/providers/credentials'
@@ -7,6 +8,7 @@ import type { Provider } from 'next-auth/providers/index'
 import { TENANT_COOKIE } from '../client/cookies.ts'
 import { CHOOSE_TENANT } from '../client/sign-in-codes.ts'
 import { runtime } from './runtime.ts'
+import { senderOf } from './sender.ts'
 import { isHttps, sessionCookieName } from './session.ts'
 
 /** next-auth hands the browser the message of whatever is thrown, so only a code is. */
@@ -23,6 +25,9 @@ function oidcProviders(): Provider[] {
   const { WAGGLE_OIDC_ISSUER, WAGGLE_OIDC_CLIENT_ID, WAGGLE_OIDC_CLIENT_SECRET, WAGGLE_OIDC_NAME } =
     runtime().settings
   if (!WAGGLE_OIDC_ISSUER) return []
+  // The operator chose the issuer, but not the further addresses that its discovery document names.
+  const issuer = new URL(WAGGLE_OIDC_ISSUER)
+  const network = guardedNetwork([...runtime().settings.WAGGLE_ALLOW_HOSTS, issuer.hostname])
   const provider: Provider = {
     id: 'oidc',
     type: 'oauth',
@@ -33,6 +38,7 @@ function oidcProviders(): Provider[] {
     authorization: { params: { scope: 'openid email profile' } },
     checks: ['pkce', 'state', 'nonce'],
     idToken: true,
+    httpOptions: { agent: guardedAgent(network, issuer.protocol) },
     userinfo: {
       // A provider may keep the address out of the ID token (OpenID Connect Core, 5.4).
       async request({ client, tokens }) {
@@ -46,8 +52,9 @@ function oidcProviders(): Provider[] {
   return [provider]
 }
 
-export function authOptions(): NextAuthOptions {
-  const { db, log, cookieSecret } = runtime()
+export function authOptions({ headers }: Request): NextAuthOptions {
+  const { db, log, cookieSecret, settings } = runtime()
+  const sender = senderOf(headers, settings.WAGGLE_TRUSTED_PROXIES)
   return {
     secret: cookieSecret,
     session: { strategy: 'jwt', maxAge: SESSION_SECONDS },
@@ -61,7 +68,9 @@ export function authOptions(): NextAuthOptions {
     providers: [
       Credentials({
         credentials: {},
-        authorize: async (credentials) => ({ id: await sessionOf(signInWithPassword(db, credentials)) }),
+        authorize: async (credentials) => ({
+          id: await sessionOf(signInWithPassword(db, credentials, sender)),
+        }),
       }),
       ...oidcProviders(),
     ],

@@ -1,8 +1,15 @@
-import { type Caller, callerOfApiKey } from '@waggle/access'
+import { type Caller, callerOfApiKey, describeActor } from '@waggle/access'
 import { Refusal } from '@waggle/core/errors'
+import { MAX_JSON_DEPTH, measureJson } from '@waggle/core/json'
+import { byteLimit } from '@waggle/core/streams'
 import { type ApiContext, errorResponse } from '../server/trpc.ts'
 import { runtime } from './runtime.ts'
+import { senderOf } from './sender.ts'
 import { signedInCaller } from './session.ts'
+
+/** Room for the largest document, escaped as a JSON string. */
+export const MAX_BODY_BYTES = 4_000_000
+const MAX_BODY_VALUES = 500_000
 
 /** A browser sends the cookie whichever page asks, but no page can forge `Origin`. */
 function assertSameOrigin({ method, headers }: Request): void {
@@ -29,27 +36,42 @@ async function callerOf(request: Request): Promise<Caller | null> {
   return caller
 }
 
-export async function apiContextOf(request: Request): Promise<ApiContext> {
-  const { db, settings, log } = runtime()
-  return { db, settings, log, caller: await callerOf(request) }
+/** Counts the request against whoever sent it, or else against its address. */
+export function countRequest({ headers }: Request, caller: Caller | null): Promise<void> {
+  const { countCall, settings } = runtime()
+  return caller
+    ? countCall('caller', `${caller.tenantId} ${describeActor(caller.actor)}`)
+    : countCall('stranger', senderOf(headers, settings.WAGGLE_TRUSTED_PROXIES))
 }
 
-/** A copy of the request with its body in memory. It stops reading as soon as the body passes the limit. */
+export async function apiContextOf(request: Request): Promise<ApiContext> {
+  const { db, settings, log } = runtime()
+  const caller = await callerOf(request)
+  await countRequest(request, caller)
+  return { db, settings, log, caller }
+}
+
+/** It stops reading as soon as the body passes the limit. */
+export async function boundedText({ body }: Request, maxBytes: number): Promise<string> {
+  // Cancelling the source would close the socket before the refusal is sent.
+  const text = await new Response(
+    body?.pipeThrough(byteLimit(maxBytes, 'The request'), { preventCancel: true }),
+  ).text()
+  const { depth, values } = measureJson(text)
+  if (depth > MAX_JSON_DEPTH || values > MAX_BODY_VALUES)
+    throw new Refusal(
+      'too_large',
+      `The request nests over ${MAX_JSON_DEPTH} deep or holds over ${MAX_BODY_VALUES} values.`,
+    )
+  return text
+}
+
+/** A copy of the request with its body in memory. */
 export async function withBoundedBody(request: Request, maxBytes: number): Promise<Request> {
   const { url, method, headers, signal, body } = request
-  if (!body) return request
-  let bytes = 0
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, output): void {
-      bytes += chunk.byteLength
-      if (bytes > maxBytes)
-        throw new Refusal('too_large', `The request is over the limit of ${maxBytes} bytes.`)
-      output.enqueue(chunk)
-    },
-  })
-  // Cancelling the source would close the socket before the refusal is sent.
-  const bounded = await new Response(body.pipeThrough(limit, { preventCancel: true })).arrayBuffer()
-  return new Request(url, { method, headers, signal, body: bounded })
+  return body
+    ? new Request(url, { method, headers, signal, body: await boundedText(request, maxBytes) })
+    : request
 }
 
 /** A route handler whose refusals and failures are answered as the tRPC API answers its own. */

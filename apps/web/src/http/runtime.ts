@@ -3,9 +3,11 @@ import { createLog } from '@waggle/core/log'
 import { readSettings } from '@waggle/core/settings'
 import { connect } from '@waggle/db'
 import type { ApiContext } from '../server/trpc.ts'
+import { type CountCall, callCounter } from './rates.ts'
 
 export interface Runtime extends Omit<ApiContext, 'caller'> {
   cookieSecret: string
+  countCall: CountCall
 }
 
 // Next gives routes and pages their own copies of a module, so what is shared by the process lives here.
@@ -19,6 +21,7 @@ function start(): Runtime {
     db: connect(settings.DATABASE_URL),
     log: createLog(settings, 'web'),
     cookieSecret: sessionSecret(settings),
+    countCall: callCounter(settings),
   }
 }
 

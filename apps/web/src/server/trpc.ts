@@ -63,7 +63,9 @@ export function errorResponse(cause: unknown, log: Log): Response {
     input: undefined,
     ctx: undefined,
   })
-  return Response.json({ error: shape }, { status: shape.data.httpStatus })
+  const headers =
+    isRefusal(cause) && 'retryAfter' in cause ? { 'retry-after': String(cause.retryAfter) } : undefined
+  return Response.json({ error: shape }, { status: shape.data.httpStatus, headers })
 }
 
 export const publicProcedure = t.procedure.use(async ({ ctx, path, next }) => {

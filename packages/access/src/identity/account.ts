@@ -59,7 +59,8 @@ export async function changePassword(
     )
   }
   const account = found(await db.prisma.user.findUnique({ where: { id: actor.userId } }), 'user')
-  const [user] = await accountsOpenedBy(db, { email: account.email, password: current }, [account])
+  const guess = { email: account.email, password: current, sender: 'signed in', isTrusted: true }
+  const [user] = await accountsOpenedBy(db, guess, [account])
   if (!user) {
     throw new Refusal('invalid', 'The password was not changed.', [
       { field: 'current', message: 'is not your password' },

@@ -6,7 +6,7 @@ import { lockTenant } from '../audit/append.ts'
 import type { Caller } from '../caller.ts'
 import { givenPasswordSchema } from './passwords.ts'
 import { personOf, type SignIn, startSession } from './sessions.ts'
-import { accountsOpenedBy } from './throttle.ts'
+import { accountsOpenedBy, ON_HOST } from './throttle.ts'
 import { emailSchema } from './users.ts'
 
 const credentialsSchema = z.object({
@@ -19,7 +19,7 @@ type Account = User & { tenant: Tenant }
 
 const wrongCredentials = (): Refusal => new Refusal('unauthenticated', 'Wrong e-mail address or password.')
 
-async function openAccounts(db: Database, given: unknown): Promise<[Account, ...Account[]]> {
+async function openAccounts(db: Database, given: unknown, sender: string): Promise<[Account, ...Account[]]> {
   const credentials = credentialsSchema.safeParse(given).data
   if (!credentials) throw wrongCredentials()
   // The tenant narrows only what was opened, or the count of guesses would tell which tenants know the address.
@@ -27,7 +27,7 @@ async function openAccounts(db: Database, given: unknown): Promise<[Account, ...
     where: { email: credentials.email },
     include: { tenant: true },
   })
-  const [first, ...others] = (await accountsOpenedBy(db, credentials, accounts)).filter(
+  const [first, ...others] = (await accountsOpenedBy(db, { ...credentials, sender }, accounts)).filter(
     ({ tenant }) => !credentials.tenant || tenant.name === credentials.tenant,
   )
   if (!first) throw wrongCredentials()
@@ -35,8 +35,12 @@ async function openAccounts(db: Database, given: unknown): Promise<[Account, ...
 }
 
 /** Takes `email`, `password` and, if needed, `tenant`. Whatever is wrong with them, the refusal reads the same. */
-export async function signInWithPassword(db: Database, credentials: unknown): Promise<SignIn> {
-  const accounts = await openAccounts(db, credentials)
+export async function signInWithPassword(
+  db: Database,
+  credentials: unknown,
+  sender = ON_HOST,
+): Promise<SignIn> {
+  const accounts = await openAccounts(db, credentials, sender)
   if (accounts.length > 1) return { tenants: accounts.map(({ tenant }) => tenant.name).sort() }
   const [{ id, tenantId, passwordHash }] = accounts
   return db.prisma.$transaction(async (tx) => {
@@ -50,7 +54,7 @@ export async function signInWithPassword(db: Database, credentials: unknown): Pr
 
 /** Lets a command on the host act as a person, which takes that person's password there too. */
 export async function callerOfPassword(host: Caller, email: string, password: string): Promise<Caller> {
-  const user = (await openAccounts(host.db, { email, password })).find(
+  const user = (await openAccounts(host.db, { email, password }, ON_HOST)).find(
     ({ tenantId }) => tenantId === host.tenantId,
   )
   if (!user) throw wrongCredentials()
