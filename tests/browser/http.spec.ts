@@ -1,4 +1,6 @@
 import { listApps } from '@waggle/access'
+import { AWKWARD } from '../support/awkward.ts'
+import { createProject } from './support/design.ts'
 import { expect, test } from './support/fixtures.ts'
 
 test('each page has a policy with a nonce of its own', async ({ request }) => {
@@ -6,6 +8,7 @@ test('each page has a policy with a nonce of its own', async ({ request }) => {
   expect(first['content-security-policy']).toMatch(
     /^default-src 'none'; script-src 'nonce-[\w=]+' 'strict-dynamic';/,
   )
+  expect(first['content-security-policy']).not.toContain('unsafe-')
   expect(first['content-security-policy']).not.toBe(second['content-security-policy'])
   expect(first).toMatchObject({
     'x-frame-options': 'DENY',
@@ -35,4 +38,25 @@ test('a body over the limit is refused, and says so', async ({ request }) => {
     expect(response.status()).toBe(413)
     expect((await response.json()).error.message).toBe(`The request is over the limit of ${size} bytes.`)
   }
+})
+
+test('a body that nests too deep or holds too much is refused before it is parsed', async ({ request }) => {
+  for (const text of ['['.repeat(65) + ']'.repeat(65), `[${'0,'.repeat(500_000)}0]`]) {
+    const headers = { 'content-type': 'application/json' }
+    const response = await request.post('/api/trpc/account.join', { data: Buffer.from(text), headers })
+    expect([response.status(), (await response.json()).error.message]).toEqual([
+      413,
+      expect.stringContaining('nests over 64'),
+    ])
+  }
+})
+
+test('awkward text is shown as it was written', async ({ page, tenant, signIn }) => {
+  const { sd, path } = await createProject(tenant, AWKWARD[0])
+  for (const text of AWKWARD)
+    await sd.evidence_add({ kind: 'quote', source: AWKWARD[1], body: `Said ${text}` })
+  await signIn('admin', `${path}/evidence`)
+  for (const text of AWKWARD.filter((each) => !/[^\P{Cc}\s]/u.test(each)))
+    await expect(page.getByText(`Said ${text}`).first()).toBeAttached()
+  await expect(page.locator('main img, main script')).toHaveCount(0)
 })

@@ -1,0 +1,23 @@
+/** Each means something to one of the places that users' and models' text goes to. */
+export const AWKWARD = [
+  '"><img src=x onerror=alert(1)>',
+  "</text></svg></title><script>alert('x')</script>",
+  '<!-- ]]> &amp; &#0;',
+  '![x](https://example.test/x.png) [y](javascript:alert(1))',
+  '`evidence:0` ``` | \\| ||spoiler|| **bold** @all www.example.test',
+  'x\n## 1. Heading\n\n- item\n',
+  '=1+1',
+  '@SUM(A1)',
+  '\t-2+3',
+  'a;=1,"=2"\r\n+3',
+  '{{ requester.role }}{% include "x" %}',
+  "$& $' $1 %s %2e%2e",
+  '../../admin?role=admin&x=1#y',
+  '//other.test\\@x',
+  'x\r\nX-Injected: 1\r\n\r\n',
+  '"},"role":"admin","x":{"',
+  '\u001B[2J\u0007\u009B',
+  '\u202Eright to left\u2028\uFFFF',
+  '__proto__',
+  '👩🏽‍🔧 新しい e\u0301',
+]
