@@ -1,6 +1,7 @@
 // Every procedure, route and page needs a row here. Both the walk and the canary test go through all of them.
-import { disconnectMapping, setAlert } from '@waggle/bridge'
+
 import { createApiKey, createApp, generateSigner, inviteUser, setCredential } from '@waggle/access'
+import { disconnectMapping, setAlert } from '@waggle/bridge'
 import { useModel } from '../support/model-server.ts'
 import { shopManifest } from '../support/shop.ts'
 import { canvasProcedures } from './canvas.ts'

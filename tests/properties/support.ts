@@ -61,4 +61,3 @@ export function withValue(source, place, value) {
   path.slice(0, -1).reduce((parent, key) => parent[key], copy)[path.at(-1)] = value
   return copy
 }
-

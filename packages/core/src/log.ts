@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { inspect } from 'node:util'
 import { destination, pino } from 'pino'
+import { outageOf } from './outage.ts'
 import { redact } from './secrets.ts'
 import type { Settings } from './settings.ts'
 
@@ -54,7 +55,7 @@ export function createLog(settings: Settings, name: string): Log {
       } catch {
         ordinary.error({ ref }, 'the restricted log cannot be written')
       }
-      ordinary.error({ ...fields, ref }, message)
+      ordinary.error({ ...fields, ref, cause: outageOf(error)?.message }, message)
       return ref
     },
   }

@@ -13,7 +13,8 @@ export default function ErrorPage(): ReactNode {
         title="This page could not be shown"
         action={<Button onClick={() => location.reload()}>Try again</Button>}
       >
-        If it keeps failing, run <code>waggle doctor</code> on the host.
+        The database may be unreachable, or its disk full. Run <code>waggle status</code> on the host to find
+        out.
       </EmptyState>
     </main>
   )

@@ -2,6 +2,7 @@ import { getTRPCErrorShape, initTRPC, type TRPC_ERROR_CODE_KEY, TRPCError } from
 import type { Caller } from '@waggle/access'
 import { type FieldProblem, isRefusal, problemsOf, Refusal, type RefusalCode } from '@waggle/core/errors'
 import type { Log } from '@waggle/core/log'
+import { outageOf } from '@waggle/core/outage'
 import type { Settings } from '@waggle/core/settings'
 import type { Database } from '@waggle/db'
 import { z } from 'zod'
@@ -45,6 +46,8 @@ export const router = t.router
 function toApiError(error: unknown, log: Log, path?: string): TRPCError {
   if (isRefusal(error))
     return new TRPCError({ code: TRPC_CODES[error.code], message: error.message, cause: error })
+  const outage = outageOf(error)
+  if (outage) return toApiError(outage, log)
   const ref = log.failure('a request failed', error, { path })
   return new TRPCError({
     code: 'INTERNAL_SERVER_ERROR',

@@ -57,7 +57,9 @@ interface LoadedProps<Data> {
 /** A query's data once it is there. Data outlasts a lost connection, which the shell announces, but not a refusal. */
 export function Loaded<Data>({ query: { data, error }, children }: LoadedProps<Data>): ReactNode {
   const failure = error ? failureOf(error) : null
-  const isPassing = !failure?.code || failure.code === 'INTERNAL_SERVER_ERROR'
+  const isPassing =
+    !failure?.code ||
+    ['INTERNAL_SERVER_ERROR', 'SERVICE_UNAVAILABLE', 'TOO_MANY_REQUESTS'].includes(failure.code)
   const notice = failure && (
     <div className="p-4">
       <Notice tone="bad" title={failure.summary} />
