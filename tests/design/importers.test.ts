@@ -238,6 +238,15 @@ test('a column or a sheet that is not there is refused with those that are', asy
   )
 })
 
+test('a row of group names above the header is left out, with a note', async () => {
+  const { passages, notes } = await read(
+    'a.csv',
+    'Details,,Values\nRespondent,Comment,Score\nR1,We waited,2\n',
+  )
+  expect(passages).toMatchObject([{ body: 'We waited', speaker: 'R1' }])
+  expect(notes).toEqual([expect.stringContaining('Row 2 was read as the header')])
+})
+
 const SHARED = new URL('../../../shared/data/', import.meta.url)
 
 if (existsSync(SHARED))

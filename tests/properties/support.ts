@@ -6,10 +6,15 @@ import { AWKWARD } from '../support/awkward.ts'
 const seed = Number(process.env.PROPERTY_SEED ?? 1)
 const numRuns = Number(process.env.PROPERTY_RUNS ?? 40)
 
-/** A test of `predicate` over generated inputs. PROPERTY_SEED and PROPERTY_RUNS choose which, and how many. */
+/** Checks `predicate` over generated inputs. PROPERTY_SEED and PROPERTY_RUNS choose which, and how many. */
+export const forAll = (arbitraries, predicate) =>
+  fc.assert(
+    fc.asyncProperty(...arbitraries, async (...inputs) => void (await predicate(...inputs))),
+    { seed, numRuns },
+  )
+
 export function property(name, arbitraries, predicate) {
-  const check = fc.asyncProperty(...arbitraries, async (...inputs) => void (await predicate(...inputs)))
-  test(name, { timeout: 120_000 + numRuns * 500 }, () => fc.assert(check, { seed, numRuns }))
+  test(name, { timeout: 120_000 + numRuns * 500 }, () => forAll(arbitraries, predicate))
 }
 
 /** Text of the given pieces, awkward ones and arbitrary characters, halves of surrogate pairs included. */

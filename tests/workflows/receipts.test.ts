@@ -5,7 +5,9 @@ import { createSigner } from '@waggle/buzz'
 import { digestOf } from '@waggle/core/digest'
 import { applyWorkflow, getFullReceipt, getReceipt, verifyReceipt } from '@waggle/workflow'
 import { purgeExpiredResults } from '@waggle/workflow/execute'
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { forAll, unlessRefused, withValue } from '../properties/support.ts'
 import { addMember } from '../support/bridge.ts'
 import { createGoverned, REFUND_STEPS } from '../support/governed.ts'
 import { waggle } from '../support/processes.ts'
@@ -183,6 +185,12 @@ test('a receipt links everything, shows operators no text, and no kind of tamper
     expect
       .soft(withStatus(verify(rewritten(full, change)), 'failed').join('\n'), String(change))
       .toContain(caughtBy)
+
+  await forAll([fc.nat(), fc.jsonValue()], async (place, value) => {
+    const changed = withValue(JSON.parse(JSON.stringify(full)), place, value)
+    const { verdict } = (await unlessRefused(() => verify(changed))) ?? {}
+    expect(verdict === 'holds').toBe(digestOf(changed) === digestOf(full))
+  })
 
   // No signature covers this, so it takes a digest: the file's own, or a trusted one once that has been rewritten.
   const restate = (_, edited) => Object.assign(edited.run, { state: 'declined' })

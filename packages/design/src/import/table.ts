@@ -52,6 +52,16 @@ const isLegacyQualtrics = (row?: Row): boolean => row?.cells[0] === 'V1' && row.
 const isSurveyMonkeyOptions = (row?: Row): boolean =>
   row?.cells[0] === '' && row.cells.some((cell) => /^(Open-Ended )?Response$/.test(cell))
 
+const isNumber = (cell = ''): boolean => /^-?[\d.,]+$/.test(cell)
+
+/** Merged cells leave gaps in a row of group names, and the row below it has a word where numbers follow. */
+function namesGroups(row: Row, [next, ...rest]: Row[]): boolean {
+  if (!next || rest.length === 0 || !row.cells[0] || filledIn(row) >= filledIn(next)) return false
+  const headsNumbers = (cell: string, column: number): boolean =>
+    /\p{L}{2}/u.test(cell) && rest.every(({ cells }) => isNumber(cells[column]))
+  return !next.cells.some(isNumber) && next.cells.some(headsNumbers)
+}
+
 /** A title or a note above the header is narrower than most of what follows it. */
 function findHeader(rows: Row[]): number {
   const top = rows.slice(0, HEADER_SEARCH_ROWS)
@@ -62,7 +72,7 @@ function findHeader(rows: Row[]): number {
       extentOf(other) > extentOf(row) || (filledIn(row) === 1 && filledIn(other) > 1 && row.cells[0] !== '')
     const [next] = below
     const isTitle = next && filledIn(row) === 1 && isOutdone(next)
-    return !isTitle && below.filter(isOutdone).length <= below.length / 2
+    return !isTitle && !namesGroups(row, below) && below.filter(isOutdone).length <= below.length / 2
   })
 }
 
