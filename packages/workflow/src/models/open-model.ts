@@ -3,11 +3,11 @@ import { createOpenAI } from '@ai-sdk/openai'
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
 import { openCredential } from '@waggle/access'
 import type { Worker } from '@waggle/bridge'
+import { strictFetch } from '@waggle/core/network'
 import { batched } from '@waggle/db/batched'
 import { prepared } from '@waggle/db/prepared'
-import { LRUCache } from 'lru-cache'
-import { strictFetch } from '@waggle/core/network'
 import type { LanguageModel } from 'ai'
+import { LRUCache } from 'lru-cache'
 import type { MODEL_PROVIDERS } from './catalogue.ts'
 
 // The library would print its warnings among the structured log's lines.
