@@ -35,7 +35,8 @@ export function outageOf(error: unknown): Refusal | null {
 function explain(layer: Layer | undefined, depth = 0): string | null {
   if (!layer || depth > 5) return null
   const code = String(layer.originalCode ?? layer.code)
-  if (code === '53100') return DATABASE_FULL
+  // A new connection writes a file, and PostgreSQL gives that failure no code of its own.
+  if (code === '53100' || layer.message === 'could not write init file') return DATABASE_FULL
   if (code === 'ENOSPC') return DISK_FULL
   const isUnreachable =
     UNREACHABLE_CODES.test(code) ||

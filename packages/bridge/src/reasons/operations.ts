@@ -1,6 +1,6 @@
 import { reason } from './reason.ts'
 
-/** What a restore leaves on records, and why an alert did not go. */
+/** What a restore or an outage leaves on records, and why an alert did not go. */
 export const OPERATIONS = {
   recovered: reason(
     'Recovered from the relay',
@@ -16,6 +16,11 @@ export const OPERATIONS = {
     'May have been sent',
     'It was asked for before Waggle was restored from a backup, which cannot show whether it was sent.',
     'An administrator checks the other system and settles it. If it never arrived, ask the agent again.',
+  ),
+  database_unavailable: reason(
+    'Waiting for the database',
+    'The database could not be reached, or its disk was full.',
+    'It goes on by itself once the database takes writes again.',
   ),
   webhook_refused: reason(
     'Webhook refused it',

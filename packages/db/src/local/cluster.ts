@@ -39,7 +39,10 @@ function assertUserHasName(): void {
 
 /** A PostgreSQL data folder that Waggle owns, and the server on it. Callers hold the folder's lock. */
 export class Cluster {
-  /** Once a connection has been made, the address has been handed out and a restart must keep it. */
+  /**
+   * Once a connection has been made, the address has been handed out and a restart must keep it. So must a second try
+   * at starting, to which `getPort` would give another port, and so strand the processes that hold the first.
+   */
   #isPortFixed = false
 
   constructor(
@@ -65,10 +68,10 @@ export class Cluster {
       server ??= await this.#start()
       if (server.exitCode === null) continue
       // After a crash, the old server's children take a moment to notice and let go.
-      if (!/shared memory block|lock file/.test(this.#logTail(3))) break
+      if (!/shared memory block|lock file .* already exists/.test(this.#logTail(3))) break
       server = await sleep(250, undefined)
     }
-    throw this.#failure('did not start')
+    throw this.#failure('did not start, or takes no connection')
   }
 
   async stop(): Promise<void> {
@@ -118,6 +121,7 @@ export class Cluster {
       : await getPort({ host: '127.0.0.1', port: portNumbers(first, first + 500) })
     // On a full disk, writing the same port again would leave the file empty.
     if (this.#read('port') !== String(port)) fs.writeFileSync(this.#path('port'), String(port))
+    this.#isPortFixed = true
     const options = Object.entries({ ...SERVER_SETTINGS, port }).map(([name, value]) => `--${name}=${value}`)
     const server = this.#spawn(join(binaries, 'postgres'), (folder) => [
       '-D',
