@@ -14,6 +14,8 @@ const POLL_MS = 15
 /** Two segments of the write-ahead log. */
 const LOW_SPACE_BYTES = 32 * 2 ** 20
 const STILL_STARTING = '57P03'
+/** No room, no free connection, a failed write, or a fault that has no code. */
+const OUT_OF_RESOURCES = /^(53|58|XX)/
 const SERVER_SETTINGS = {
   listen_addresses: '127.0.0.1',
   unix_socket_directories: '',
@@ -71,7 +73,7 @@ export class Cluster {
       if (!/shared memory block|lock file .* already exists/.test(this.#logTail(3))) break
       server = await sleep(250, undefined)
     }
-    throw this.#failure('did not start, or takes no connection')
+    throw this.#failure('did not start')
   }
 
   async stop(): Promise<void> {
@@ -89,7 +91,10 @@ export class Cluster {
     client.on('error', () => {})
     return client.connect().then(
       () => client,
-      (error: pg.DatabaseError) => (error.code === STILL_STARTING ? 'starting' : 'absent'),
+      ({ code = '' }: pg.DatabaseError) => {
+        if (OUT_OF_RESOURCES.test(code)) throw this.#failure('is running, but takes no connection')
+        return code === STILL_STARTING ? 'starting' : 'absent'
+      },
     )
   }
 
