@@ -40,6 +40,7 @@ export class EventStore {
   #count = 0
   readonly #byId = new Index<string>()
   readonly #byTarget = new Index<string>()
+  readonly #byAuthorAndKind = new Index<string>()
   readonly #byChannelAndKind = new Map<string | null, Index<number>>()
 
   add(row: Row): void {
@@ -47,6 +48,7 @@ export class EventStore {
     this.#arrivals.set(row, this.#count++)
     this.#byId.add(event.id, row)
     for (const target of new Set(tagValues(event, 'e'))) this.#byTarget.add(target, row)
+    this.#byAuthorAndKind.add(`${event.pubkey} ${event.kind}`, row)
     const byKind = this.#byChannelAndKind.get(channelId) ?? new Index()
     byKind.add(event.kind, row)
     this.#byChannelAndKind.set(channelId, byKind)
@@ -102,9 +104,12 @@ export class EventStore {
   #candidates(filter: Filter): Row[][] {
     if (filter.ids) return filter.ids.map((id) => this.#byId.get(id))
     if (filter['#e']) return filter['#e'].map((id) => this.#byTarget.get(id))
+    const { authors, kinds } = filter
+    if (authors && kinds && !filter['#h'])
+      return authors.flatMap((author) => kinds.map((kind) => this.#byAuthorAndKind.get(`${author} ${kind}`)))
     const channelIds = filter['#h'] ?? [...this.#byChannelAndKind.keys()]
     return channelIds
       .flatMap((channelId) => this.#byChannelAndKind.get(channelId) ?? [])
-      .flatMap((byKind) => filter.kinds?.map((kind) => byKind.get(kind)) ?? [...byKind.lists.values()])
+      .flatMap((byKind) => kinds?.map((kind) => byKind.get(kind)) ?? [...byKind.lists.values()])
   }
 }
