@@ -7,7 +7,7 @@ FROM node:24-slim
 COPY --from=build /opt/waggle /usr/local
 WORKDIR /waggle
 # Each vault key lies in a folder of its own, so that a container can be given one and not the others.
-RUN mkdir data && for class in signer provider message; do mkdir -p keys/$class && ln -s $class/$class.key keys/$class.key; done
+RUN mkdir data && for class in signer provider message alert; do mkdir -p keys/$class && ln -s $class/$class.key keys/$class.key; done
 RUN chown -R node:node . && chmod -R go-rwx .
 # That is `node`. Kubernetes can tell only of a number that it is not root.
 USER 1000

@@ -3,6 +3,7 @@ name: waggle
 
 x-settings: &settings
   DATABASE_URL: postgresql://waggle:${POSTGRES_PASSWORD:?put it in .env}@postgres:5432/waggle
+  WAGGLE_PUBLIC_URL: ${WAGGLE_PUBLIC_URL:?put it in .env}
   WAGGLE_ALLOW_HOSTS: ${WAGGLE_ALLOW_HOSTS:-}
   WAGGLE_RETENTION_DAYS: ${WAGGLE_RETENTION_DAYS:-}
   WAGGLE_LOG_LEVEL: ${WAGGLE_LOG_LEVEL:-}
@@ -40,24 +41,25 @@ services:
     <<: *container
     build: .
     command: [init]
-    environment:
-      <<: *settings
-      WAGGLE_PUBLIC_URL: ${WAGGLE_PUBLIC_URL:?put it in .env}
+    environment: *settings
     volumes:
       - signer-key:/waggle/keys/signer
       - provider-key:/waggle/keys/provider
       - message-key:/waggle/keys/message
+      - alert-key:/waggle/keys/alert
     depends_on:
       postgres: { condition: service_healthy }
 
-  # Faces the network, and holds no vault key.
+  # Faces the network, so its one vault key opens only the addresses that alerts go to.
   web:
     <<: *service
     command: [web, --port, "4100", --probe-port, "4101"]
     environment:
       <<: *settings
-      WAGGLE_PUBLIC_URL: ${WAGGLE_PUBLIC_URL:?put it in .env}
       NEXTAUTH_SECRET: ${NEXTAUTH_SECRET:?put it in .env}
+      # The proxy's requests arrive from Docker's gateway, since the port is published on loopback only.
+      WAGGLE_TRUSTED_PROXIES: ${WAGGLE_TRUSTED_PROXIES:-10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}
+      WAGGLE_METRICS_TOKEN: ${WAGGLE_METRICS_TOKEN:-}
       WAGGLE_OIDC_ISSUER: ${WAGGLE_OIDC_ISSUER:-}
       WAGGLE_OIDC_CLIENT_ID: ${WAGGLE_OIDC_CLIENT_ID:-}
       WAGGLE_OIDC_CLIENT_SECRET: ${WAGGLE_OIDC_CLIENT_SECRET:-}
@@ -65,6 +67,7 @@ services:
     ports: ["127.0.0.1:4100:4100"]
     volumes:
       - web-data:/waggle/data
+      - alert-key:/waggle/keys/alert:ro
 
   # The roles that talk to the relay, together so that they share each signer's socket and quota.
   bridge:
@@ -75,6 +78,7 @@ services:
       - bridge-data:/waggle/data
       - signer-key:/waggle/keys/signer:ro
       - message-key:/waggle/keys/message:ro
+      - alert-key:/waggle/keys/alert:ro
 
   # Calls models and connectors, and cannot sign.
   runner:
@@ -85,6 +89,7 @@ services:
       - runner-data:/waggle/data
       - provider-key:/waggle/keys/provider:ro
       - message-key:/waggle/keys/message:ro
+      - alert-key:/waggle/keys/alert:ro
 
   postgres:
     image: postgres:18-alpine
@@ -124,6 +129,7 @@ volumes:
   signer-key:
   provider-key:
   message-key:
+  alert-key:
   web-data:
   bridge-data:
   runner-data:

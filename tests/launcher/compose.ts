@@ -36,9 +36,9 @@ export async function compose(given, waggleCommand = WAGGLE) {
 
   const resolve = (value) =>
     value
-      .replaceAll(/\$\{(\w+):([-?]).*?\}/g, (_, name, kind) => {
+      .replaceAll(/\$\{(\w+):([-?])(.*?)\}/g, (_, name, kind, fallback) => {
         if (kind === '?' && !dotEnv[name]) throw new Error(`${name} is required`)
-        return dotEnv[name] ?? ''
+        return dotEnv[name] ?? fallback
       })
       .replace(/^postgresql:.*@postgres:5432\/waggle$/, withDatabaseName(postgresUrl, database))
       .replace('@redis:6379', `@127.0.0.1:${redisPort}`)

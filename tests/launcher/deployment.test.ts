@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { createServer, request } from 'node:http'
 import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
+import { SECRET_CLASSES } from '../../packages/access/src/vault/sealing.ts'
 import { expect, onTestFinished, test } from 'vitest'
 import { createAssistant, gate } from '../support/model-server.ts'
 import { addPerson, PASSWORD, signIn } from '../support/people.ts'
@@ -10,6 +11,9 @@ import { compose, SERVICES } from './compose.ts'
 
 const PUBLIC_URL = 'https://waggle.example.test'
 const SLOW = { timeout: 90_000, interval: 100 }
+
+const keysOf = ({ env }) =>
+    SECRET_CLASSES.filter((name) => existsSync(join(env.WAGGLE_KEYS, `${name}.key`)))
 
 /** Passes requests on as a proxy that has ended TLS does. */
 async function startProxy(port) {
@@ -30,6 +34,7 @@ test('compose.yaml gives each secret only to the services that need it, and none
     Object.keys(SERVICES).filter((name) => JSON.stringify(SERVICES[name]).includes(`\${${variable}:`))
   expect(given('NEXTAUTH_SECRET')).toEqual(['web'])
   expect(given('WAGGLE_OIDC_CLIENT_SECRET')).toEqual(['web'])
+  expect(given('WAGGLE_METRICS_TOKEN')).toEqual(['web'])
   expect(given('REDIS_PASSWORD')).toEqual(['bridge', 'runner', 'redis'])
   expect(JSON.stringify(SERVICES)).not.toMatch(/(PASSWORD|NEXTAUTH_SECRET)(:-|\})/)
 })
@@ -42,10 +47,9 @@ test("compose.yaml's services work behind a proxy, log JSON, and finish their wo
   expect(await admin.ended).toMatchObject({ status: 0, stderr: '' })
   const web = await start('web', { WAGGLE_LOG_LEVL: 'warn' })
   const [bridge, runner] = [await start('bridge'), await start('runner')]
+  expect(keysOf(admin)).toEqual(SECRET_CLASSES)
   const services = [web, bridge, runner]
-  const keysOf = ({ env }) =>
-    ['signer', 'provider', 'message'].filter((name) => existsSync(join(env.WAGGLE_KEYS, `${name}.key`)))
-  expect(services.map(keysOf)).toEqual([[], ['signer', 'message'], ['provider', 'message']])
+  expect(services.map(keysOf)).toEqual([['alert'], ['signer', 'message', 'alert'], ['provider', 'message', 'alert']])
 
   const answer = gate()
   const { DATABASE_URL, WAGGLE_KEYS } = admin.env
