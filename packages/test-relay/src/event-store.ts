@@ -80,17 +80,21 @@ export class EventStore {
     const isWanted = (channelId: string | null): boolean =>
       canRead(channelId) && (filter['#h']?.includes(channelId ?? '') ?? true)
     const cursor = { created_at: filter.until ?? Number.MAX_VALUE, id: filter.before_id ?? '' }
-    const found = new Set<Row>()
+    let page: Row[] = []
     for (const list of this.#candidates(filter)) {
-      for (let index = countAfter(list, cursor) - 1, taken = 0; index >= 0 && taken < limit; index--) {
+      // Once the page is full, only what comes before its last row can get in.
+      const last = page[limit - 1]
+      const end = last ? countAfter(list, last.event) : 0
+      const found: Row[] = []
+      for (let index = countAfter(list, cursor) - 1; index >= end && found.length < limit; index--) {
         const row = list[index] as Row
         if (row.event.created_at < (filter.since ?? 0)) break
-        if (!this.#arrivals.has(row) || !matches(row) || !isWanted(row.channelId)) continue
-        found.add(row)
-        taken++
+        if (this.#arrivals.has(row) && matches(row) && isWanted(row.channelId)) found.push(row)
       }
+      if (found.length > 0)
+        page = [...new Set([...page, ...found])].sort((a, b) => newestFirst(a.event, b.event)).slice(0, limit)
     }
-    return [...found].sort((a, b) => newestFirst(a.event, b.event)).slice(0, limit)
+    return page
   }
 
   /** Every match, in the order of arrival. */

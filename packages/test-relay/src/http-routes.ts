@@ -112,7 +112,14 @@ export function httpRoutes(context: Context, pages: Hono | undefined): Hono {
       ? next()
       : Promise.resolve(c.json(relayInfo(community))),
   )
-  app.use(bodyLimit({ maxSize: Limit.bodyBytes, onError: (c) => c.text('length limit exceeded', 413) }))
+  const limitBody = bodyLimit({
+    maxSize: Limit.bodyBytes,
+    onError: (c) => c.text('length limit exceeded', 413),
+  })
+  // It makes a stream of every body, which is most of the cost of a small request.
+  app.use((c, next) =>
+    Number(c.req.header('content-length')) <= Limit.bodyBytes ? next() : limitBody(c, next),
+  )
   app.use(async (c, next) =>
     normaliseHost(c.req.header('host') ?? '') === context.host
       ? next()
