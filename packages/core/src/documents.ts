@@ -49,7 +49,7 @@ export function parseYamlOrJson(text: string): unknown {
   const tokens = tokensOf(text.replace(/\r\n?/g, '\n'), lineCounter, refuse)
   // The library compares each key with every other, and limits how often an alias is used, not what that costs.
   const composer = new Composer({ merge: true, logLevel: 'silent', uniqueKeys: false })
-  const [document, another] = composer.compose(tokens, true)
+  const [document, another] = withoutStackTraces(() => [...composer.compose(tokens, true)])
   const [error] = document?.errors ?? []
   if (error) refuse(error.code.toLowerCase().replaceAll('_', ' '), error.pos[0])
   if (another) refuse('a second document', another.range[0])
@@ -63,13 +63,25 @@ export function parseYamlOrJson(text: string): unknown {
 
 type Refuse = (cause: string, offset?: number) => never
 
+/** The library makes an `Error` of every fault, and one file can have a million. */
+function withoutStackTraces<Result>(work: () => Result): Result {
+  const { stackTraceLimit } = Error
+  Error.stackTraceLimit = 0
+  try {
+    return work()
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit
+  }
+}
+
 function* tokensOf(text: string, lineCounter: LineCounter, refuse: Refuse): Generator<CST.Token> {
   const parser = new Parser(lineCounter.addNewLine)
   lineCounter.addNewLine(0)
+  let documents = 0
   for (const lexeme of new Lexer().lex(text)) {
     for (const token of parser.next(lexeme)) {
       yield token
-      if (token.type === 'error') return
+      if (token.type === 'error' || (token.type === 'document' && ++documents > 1)) return
     }
     // The stack also holds the document and the value at hand.
     if (parser.stack.length > MAX_JSON_DEPTH + 2) refuse(`nesting over ${MAX_JSON_DEPTH} deep`, parser.offset)
