@@ -37,6 +37,8 @@ const refusal = () => said(strangersAsk, 'No.', { purpose: 'refusal' })
 const request = said(order, JSON.stringify({ amount: 40, id: 'order-2' }, null, 2), { purpose: 'approval' })
 const decision = (from, word = 'approve') => message(from, word, request)
 const write = { write: { order: 'order-2', amount: 40 } }
+const task = mention('task-4')
+const handedOff = [task, said(task, 'Do it.', { purpose: 'handoff' }), said(task, answerTo('task-4'))]
 const refunded = said(order, CARRIED_OUT)
 const approved = [order, request, decision('approver')]
 
@@ -46,6 +48,8 @@ test.for([
   ['a denial', [order, request, decision('approver', 'deny'), said(order, DENIED)], []],
   ['a write whose outcome is unknown', [...approved, write, said(order, 'its outcome is unknown')], []],
   ["one refusal of a stranger's mention", [strangersAsk, refusal()], []],
+  ['a handoff and its report', [...handedOff, said(task, 'Done.', { purpose: 'report' })], []],
+  ['a handoff with no report', handedOff, ['lost']],
   ['no reply', [ask], ['lost']],
   ['a missing part', [ask, halves[0]], ['lost']],
   ['parts out of order', [ask, ...halves.toReversed()], ['lost']],

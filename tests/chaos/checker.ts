@@ -106,7 +106,11 @@ function judge(given: Case, report: Report): Ending {
   const text = parts.map(({ content }) => content).join('')
   const ending = problem ? 'wrong' : endingOf(given, text)
   if (ending === 'wrong')
-    report('lost', problem ?? `after ${writes.length} writes, the reply is wrong: ${text.slice(0, 200)}`)
+    report(
+      'lost',
+      problem ??
+        `after ${writes.length} writes, the thread does not bear out the reply: ${text.slice(0, 200)}`,
+    )
   return ending
 }
 
@@ -133,7 +137,7 @@ function deliveryProblem(mention: Message, parts: Message[]): string | null {
 }
 
 function endingOf(given: Case, text: string): Ending {
-  const { mention, writes } = given
+  const { mention, said, writes } = given
   if (text.includes('its outcome is unknown'))
     return mention.content.startsWith('order') ? 'unknown' : 'wrong'
   const claimsWrite = /Refund succeeded|` was carried out/.test(text)
@@ -143,5 +147,7 @@ function endingOf(given: Case, text: string): Ending {
   const decisions = requestsOf(given).flatMap(given.decisionsOn)
   if (text.includes('Denied by') && decisions.some(({ content }) => !APPROVALS.includes(content)))
     return 'denied'
-  return text === answerTo(mention.content) ? 'answered' : 'wrong'
+  const steps = mention.content.startsWith('task') ? ['handoff', 'report'] : []
+  const isComplete = steps.every((step) => said.some((event) => markOf(event).purpose === step))
+  return isComplete && text === answerTo(mention.content) ? 'answered' : 'wrong'
 }

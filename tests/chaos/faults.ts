@@ -1,16 +1,11 @@
-import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Kind } from '@waggle/buzz'
 import type { Role } from './fleet.ts'
 import type { Random } from './random.ts'
-import { until } from './until.ts'
 import type { World } from './world.ts'
 
-/** Resolves once its cause is over. Waggle may take longer to recover. */
+/** Resolves once its cause is over, or once it lies in wait for the next write or messages. */
 type Fault = (world: World, random: Random) => Promise<unknown>
-
-/** How long a fault that needs a victim waits for one. */
-const AMBUSH_MS = 3000
 
 const briefly = (random: Random): number => random.between(300, 1500)
 const pastTheLease = ({ leaseSeconds }: World, random: Random): number =>
@@ -50,10 +45,8 @@ export const FAULTS = {
   'pause-intake': pause('intake'),
   'pause-runner': pause('runner'),
   'pause-publisher': pause('publisher'),
-  'kill-runners-mid-write': async ({ services, fleet }) => {
-    await once(services, 'write', { signal: AbortSignal.timeout(AMBUSH_MS) }).catch(() => {})
-    fleet.killEvery('runner')
-  },
+  'kill-runners-mid-write': async ({ services, fleet }) =>
+    services.once('write', () => fleet.killEvery('runner')),
   'drop-connector-answer': async ({ services }) =>
     services.once('write', (_, { socket }) => socket.destroy()),
   // SIGINT is a clean shutdown. After SIGQUIT the server recovers as from a crash.
@@ -75,13 +68,10 @@ export const FAULTS = {
   'reorder-frames': switchedOn(({ relay }, isOn) => relay.faults.reorderLiveFrames(isOn)),
   'fail-queries': switchedOn(({ relay }, isOn) => relay.faults.failQueries(isOn)),
   'rate-limit': async ({ relay }) => {
-    let refusals = 0
-    relay.faults.refuseEvents(({ kind }) => {
-      if (kind === Kind.message) refusals++
-      return 'rate-limited: too many concurrent requests'
-    })
-    await until(() => refusals >= 5, AMBUSH_MS)
-    relay.faults.refuseEvents(null)
+    let refusalsLeft = 5
+    relay.faults.refuseEvents(({ kind }) =>
+      kind === Kind.message && refusalsLeft-- > 0 ? 'rate-limited: too many concurrent requests' : null,
+    )
   },
   'skew-worker-clocks': async ({ fleet }, random) => fleet.skewClocks(() => random.between(-3600, 3600)),
   'skew-relay-clock': async ({ relay }, random) => relay.faults.advanceClock(random.between(-20, 300)),

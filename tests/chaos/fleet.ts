@@ -10,6 +10,7 @@ export type Role = (typeof ROLES)[number]
 const WAGGLE = fileURLToPath(new URL('../../apps/cli/bin/waggle.js', import.meta.url))
 const CLOCK = new URL('skewable-clock.js', import.meta.url).href
 const START_MS = 120_000
+const RESTART_MS = 200
 
 interface Member {
   role: Role
@@ -87,7 +88,7 @@ export class Fleet {
     child.once('exit', () => {
       this.#children.delete(child)
       if (this.#ready.delete(member) && !this.#isClosing) this.crashes.push(role)
-      this.#start(role)
+      setTimeout(() => this.#start(role), RESTART_MS).unref()
     })
   }
 }
