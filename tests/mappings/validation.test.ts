@@ -136,7 +136,7 @@ test.for([
   ['a repeated key', 'name: a\nname: b', /duplicate key at line 2/],
   ['an empty file', '', /top level/],
   ['an oversized file', `# ${'x'.repeat(1_000_000)}`, /over the limit/],
-  ['an alias that contains itself', 'name: &a [*a]', /nested over/],
+  ['an alias that contains itself', 'name: &a [*a]', /inside itself/],
 ])('%s gets a message that names the cause', async ([, text, cause]) => {
   const { message } = await apply(text).catch((error) => error)
   expect(message).toMatch(cause)
