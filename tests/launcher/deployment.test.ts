@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs'
 import { createServer, request } from 'node:http'
 import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
-import { SECRET_CLASSES } from '../../packages/access/src/vault/sealing.ts'
 import { expect, onTestFinished, test } from 'vitest'
+import { SECRET_CLASSES } from '../../packages/access/src/vault/sealing.ts'
 import { createAssistant, gate } from '../support/model-server.ts'
 import { addPerson, PASSWORD, signIn } from '../support/people.ts'
 import { compose, SERVICES } from './compose.ts'
@@ -12,8 +12,7 @@ import { compose, SERVICES } from './compose.ts'
 const PUBLIC_URL = 'https://waggle.example.test'
 const SLOW = { timeout: 90_000, interval: 100 }
 
-const keysOf = ({ env }) =>
-    SECRET_CLASSES.filter((name) => existsSync(join(env.WAGGLE_KEYS, `${name}.key`)))
+const keysOf = ({ env }) => SECRET_CLASSES.filter((name) => existsSync(join(env.WAGGLE_KEYS, `${name}.key`)))
 
 /** Passes requests on as a proxy that has ended TLS does. */
 async function startProxy(port) {
@@ -49,7 +48,11 @@ test("compose.yaml's services work behind a proxy, log JSON, and finish their wo
   const [bridge, runner] = [await start('bridge'), await start('runner')]
   expect(keysOf(admin)).toEqual(SECRET_CLASSES)
   const services = [web, bridge, runner]
-  expect(services.map(keysOf)).toEqual([['alert'], ['signer', 'message', 'alert'], ['provider', 'message', 'alert']])
+  expect(services.map(keysOf)).toEqual([
+    ['alert'],
+    ['signer', 'message', 'alert'],
+    ['provider', 'message', 'alert'],
+  ])
 
   const answer = gate()
   const { DATABASE_URL, WAGGLE_KEYS } = admin.env

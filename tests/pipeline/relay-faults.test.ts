@@ -24,6 +24,21 @@ test('mentions sent during downtime are all answered, oldest first, behind more 
   expect(sent.map((reply) => anchorOf(reply).parent)).toEqual(mentions.map(({ id }) => id))
 })
 
+test('after a long gap, a new thread is admitted before the rest has been read, and a follow-up waits for it', async () => {
+  const bridge = await createBridge()
+  await (await bridge.start()).stop()
+  const root = bridge.mention({ createdAt: bridge.relay.now() - 3 })
+  const followUp = bridge.mention({ replyTo: root, createdAt: bridge.relay.now() - 2 })
+  const chatter = bridge.mention({ mentions: [] })
+  for (let count = 0; count < 2500; count++)
+    bridge.relay.faults.inject({ ...chatter, id: String(count).padStart(64, '0') })
+  await bridge.start()
+  const [early, late] = await Promise.all([root, followUp].map(bridge.inboxRow))
+  // Rows of one batch share their time.
+  expect(early.receivedAt.getTime()).toBeLessThan(late.receivedAt.getTime())
+  await bridge.replyTo(followUp)
+})
+
 test('a mention whose live frame was dropped is found by the next pass', async () => {
   const bridge = await createBridge()
   await bridge.start()

@@ -82,9 +82,12 @@ export function tagValues(event: Pick<EventTemplate, 'tags'>, name: string): str
   return event.tags.flatMap(([key, value]) => (key === name && value !== undefined ? [value] : []))
 }
 
+const USUAL_UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/
+
 /** As the relay does, takes the first `h` tag that reads as a UUID in any of its spellings. */
 export function channelOf(event: Pick<EventTemplate, 'tags'>): string | null {
   for (const value of tagValues(event, 'h')) {
+    if (USUAL_UUID.test(value)) return value
     const digits = /^(?:urn:uuid:|\{)?(\w{8})-?(\w{4})-?(\w{4})-?(\w{4})-?(\w{12})\}?$/.exec(
       value.toLowerCase(),
     )

@@ -1,10 +1,10 @@
 import { type Executor, type RunJob, type RunOutcome, unexpectedFailure, type Worker } from '@waggle/bridge'
-import { outageOf } from '@waggle/core/outage'
+
 import { loadWorkflowToRun } from './definition/load-workflow.ts'
 import type { TemplateScope } from './definition/templates.ts'
 import { Checkpoints } from './engine/checkpoints.ts'
 import type { RunContext } from './engine/context.ts'
-import { fail, RunEnded, waitFor } from './engine/endings.ts'
+import { fail, RunEnded } from './engine/endings.ts'
 import { footnoteFor } from './engine/footnote.ts'
 import { runSteps } from './engine/run-steps.ts'
 import { nameOf } from './models/conversation.ts'
@@ -43,19 +43,13 @@ async function execute(
     await runSteps(context, workflow.definition.steps)
     throw new Error('the workflow ended without a reply')
   } catch (error) {
-    ending = outcomeOf(worker, job, error)
+    ending = error instanceof RunEnded ? error.outcome : unexpectedFailure(worker, job, error)
   }
   const outcome = { ...ending, workflowVersion: context?.workflow.version }
   const { hasEffects, borrowedActionIds } = context ?? effects
   return hasEffects && outcome.kind !== 'parked'
     ? { ...outcome, footnote: await footnoteFor(worker.db, run, borrowedActionIds) }
     : outcome
-}
-
-function outcomeOf(worker: Worker, job: RunJob, error: unknown): RunOutcome {
-  if (error instanceof RunEnded) return error.outcome
-  // An outage is no fault of the run, so it costs no attempt.
-  return outageOf(error) ? waitFor('awaiting_database', 1).outcome : unexpectedFailure(worker, job, error)
 }
 
 function scopeOf(job: RunJob): TemplateScope {

@@ -1,18 +1,15 @@
-import { Kind, oldestFirst, type RelaySession } from '@waggle/buzz'
+import { anchorOf, Kind, oldestFirst, type RelaySession } from '@waggle/buzz'
 import { chunk } from '@waggle/core/collections'
 import { statement } from '@waggle/db'
-import { channelFinder, mayConcernUs, sortArrivals } from '../admission/addressing.ts'
+import { isFromAgent } from '../admission/addressing.ts'
 import { BATCH_SIZE, type Worker } from '../worker.ts'
-import { weightOf } from './event-queue.ts'
+import { fetchUnsettled } from './fetch-unsettled.ts'
 import { fingerprint } from './fingerprint.ts'
 import type { FollowedChannel } from './followed-channel.ts'
 import { refreshNames, refreshRosters } from './refresh-rosters.ts'
 import type { Delivery } from './take-arrivals.ts'
 
 export const READ_KINDS = [Kind.message, Kind.edit, Kind.reaction]
-
-/** About 60,000 ordinary mentions. More than that takes several passes. */
-const MAX_PASS_WEIGHT = 100_000_000
 
 const storeCursor = statement<
   [ids: string[], versions: number[], owner: string, cursor: number],
@@ -23,9 +20,10 @@ const storeCursor = statement<
   WHERE c.id = read.id AND c."leaseOwner" = $3 AND m.id = c."mappingId" AND m.version = read.version
   RETURNING c.id`)
 
-const selectKnown = statement<[tenantId: string, community: string, eventIds: string[]], { eventId: string }>(
-  'SELECT "eventId" FROM "InboxEvent" WHERE "tenantId" = $1 AND community = $2 AND "eventId" = ANY ($3)',
-)
+interface Taker {
+  take(batch: Delivery[]): Promise<void>
+  drainLive(): Promise<void>
+}
 
 /**
  * One complete pass over some channels: everything since their cursors, oldest first. Live frames can be dropped
@@ -35,14 +33,16 @@ export async function reconcile(
   worker: Worker,
   session: RelaySession,
   wanted: FollowedChannel[],
-  intake: { take(batch: Delivery[]): Promise<void>; drainLive(): Promise<void> },
+  intake: Taker,
 ): Promise<void> {
   const gapsBefore = new Map(wanted.map((channel) => [channel, channel.gaps]))
   const channels = await readableOf(session, wanted)
   if (channels.length === 0) return
   const startedAt = session.clock.now()
 
-  const { missed, isWhole } = await fetchUnsettled(worker, session, channels)
+  const { missed, isWhole } = await fetchUnsettled(worker, session, channels, { kinds: READ_KINDS }, () =>
+    takeNewThreads(worker, session, channels, intake),
+  )
   if (!isWhole) for (const channel of channels) channel.noteGap()
   // Again: a key that lost its access midway got no rows and no error, and an author may have only just joined.
   const readable = await readableOf(session, channels)
@@ -75,65 +75,35 @@ export async function reconcile(
   await refreshNames(worker, session, covered)
 }
 
+/**
+ * After a long gap, starts on the mentions that the relay can pick out by their tag while the rest is still being read.
+ * Only those whose place in the order cannot matter: each opens a thread, and no agent has drawn on the budget before it.
+ */
+async function takeNewThreads(
+  worker: Worker,
+  session: RelaySession,
+  channels: FollowedChannel[],
+  intake: Taker,
+): Promise<void> {
+  const behind = channels.filter(({ isHeldBack }) => isHeldBack)
+  const tagged: Delivery[][] = []
+  for (const key of new Set(behind.flatMap(({ state }) => state.rules.agents.map(({ pubkey }) => pubkey)))) {
+    const { missed } = await fetchUnsettled(worker, session, behind, { kinds: [Kind.message], '#p': [key] })
+    tagged.push([...missed.values()])
+  }
+  const drawnOn = new Set<FollowedChannel>()
+  const early = tagged
+    .flat()
+    .sort((a, b) => oldestFirst(a.event, b.event))
+    .filter((delivery) => {
+      if (isFromAgent(delivery)) drawnOn.add(delivery.followed)
+      return !drawnOn.has(delivery.followed) && !anchorOf(delivery.event)
+    })
+  for (const batch of chunk(early, BATCH_SIZE)) await intake.take(batch)
+}
+
 async function readableOf(session: RelaySession, channels: FollowedChannel[]): Promise<FollowedChannel[]> {
   const readable = await refreshRosters(session, channels)
   for (const channel of channels) channel.passFault = await channel.updateHold(readable.has(channel))
   return channels.filter(({ passFault }) => passFault === null)
-}
-
-/** Keeps only what is addressed to us and not yet stored, and of that no more than the oldest that fit in memory. */
-async function fetchUnsettled(
-  { db }: Worker,
-  session: RelaySession,
-  channels: FollowedChannel[],
-): Promise<{ missed: Map<string, Delivery>; isWhole: boolean }> {
-  const { http, clock } = session
-  const windows = new Map(
-    channels.map((followed) => [
-      followed.state.uuid,
-      { followed, since: followed.since(clock.offsetSeconds) },
-    ]),
-  )
-  const since = Math.min(...[...windows.values()].map((window) => window.since))
-  const missed = new Map<string, Delivery>()
-  let weight = 0
-  let isWhole = true
-  for await (const page of http.pages({ kinds: READ_KINDS, '#h': [...windows.keys()], since })) {
-    const channelOf = await channelFinder(db, page)
-    const candidates = page.flatMap((event): Delivery[] => {
-      const window = windows.get(channelOf(event) ?? '')
-      if (!window || event.created_at < window.since || session.hasSent(event)) return []
-      const delivery: Delivery = {
-        followed: window.followed,
-        channel: window.followed.state,
-        event,
-        source: 'catch_up',
-      }
-      return mayConcernUs(delivery) && !window.followed.isSettled(event) ? [delivery] : []
-    })
-    const [first] = candidates
-    if (!first) continue
-    const { addressed, foreign, observed } = await sortArrivals(db, candidates)
-    const unstored = new Set([...addressed, ...foreign, ...observed].map(({ event }) => event.id))
-    for (const { eventId } of await selectKnown(db, first.channel.tenantId, first.channel.community, [
-      ...unstored,
-    ])) {
-      unstored.delete(eventId)
-    }
-    for (const delivery of candidates) {
-      const { followed, event } = delivery
-      if (unstored.has(event.id)) {
-        missed.set(fingerprint(event), delivery)
-        weight += weightOf(event)
-      } else followed.settle(event)
-    }
-    // Pages come newest first.
-    for (const [key, { event }] of missed) {
-      if (weight <= MAX_PASS_WEIGHT) break
-      missed.delete(key)
-      weight -= weightOf(event)
-      isWhole = false
-    }
-  }
-  return { missed, isWhole }
 }

@@ -17,11 +17,6 @@ export const OTHERS = {
     "An action is held until the channel's members can be confirmed with the relay.",
     'It goes on once the channel is being read again.',
   ),
-  awaiting_database: reason(
-    'Waiting for the database',
-    'The database could not be reached, or a disk was full, while the run was at work.',
-    'It goes on by itself from its last finished step.',
-  ),
   handoff_limit: reason(
     'Handoff limit reached',
     'This request has led to as many handoffs as the channel allows.',

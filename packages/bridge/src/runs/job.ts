@@ -1,3 +1,4 @@
+import { outageOf } from '@waggle/core/outage'
 import type { Transaction } from '@waggle/db'
 import type { ThreadMessage } from '../intake/thread-history.ts'
 import type { MappedAgent } from '../mappings/document.ts'
@@ -53,6 +54,7 @@ export function unexpectedFailure(
   { run, signal }: Pick<RunJob, 'run' | 'signal'>,
   error: unknown,
 ): RunOutcome {
+  if (outageOf(error)) return { kind: 'parked', reason: 'database_unavailable', forSeconds: 2 }
   // In these cases the outcome is never committed, and nothing has gone wrong with the run.
   const isInterruption = signal.aborted || error instanceof LeaseLost
   const logRef = isInterruption ? undefined : log.failure('a run failed', error, { run: run.id })

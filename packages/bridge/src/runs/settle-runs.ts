@@ -73,7 +73,8 @@ export function settlementFor(
   if (outcome.kind === 'parked') {
     return {
       ...lease,
-      state: 'waiting',
+      // An outage is not the run's own wait, so it keeps its place in its thread.
+      state: outcome.reason === 'database_unavailable' ? 'queued' : 'waiting',
       reason: outcome.reason,
       delaySeconds: outcome.forSeconds,
       refundsAttempt: true,
