@@ -7,6 +7,13 @@ import { ensureProgram } from './programs.js'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const [task, ...args] = process.argv.slice(2)
+// npm would link to its temporary clone, delete that, and report success.
+if (task === 'prepare' && process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global === 'true') {
+  console.error(
+    'npm cannot install Waggle globally from git. Clone it, run `npm pack`, and install the tarball.',
+  )
+  process.exit(1)
+}
 Object.assign(process.env, {
   NEXT_TELEMETRY_DISABLED: '1',
   TURBO_TELEMETRY_DISABLED: '1',
