@@ -10,7 +10,7 @@ export const settingsSchema = z.object({
   WAGGLE_DATA: z
     .string()
     .transform((path) => resolve(path))
-    .default(join(homedir(), '.waggle'))
+    .default(() => join(homedir(), '.waggle'))
     .describe('The data folder: the local database, keys and restricted logs.'),
   WAGGLE_KEYS: z
     .string()
