@@ -9,9 +9,15 @@ import { PEERS } from '../pipeline/peers.ts'
 import { labelsIn } from '../pipeline/questions.ts'
 import { Tally } from '../pipeline/tally.ts'
 import { Trial } from '../pipeline/trial.ts'
-import { withScope } from '../scope.ts'
+import { type Defer, withScope } from '../scope.ts'
 
 const MESSAGES_PER_MENTION = 100
+
+interface Outcome {
+  answered: number
+  /** Null unless every mention was answered. */
+  perSecond: number | null
+}
 
 /** Each channel gets the same share of mentions, spread through its history. */
 function signBacklog(mentionCount: number): VerifiedEvent[] {
@@ -21,9 +27,13 @@ function signBacklog(mentionCount: number): VerifiedEvent[] {
   })
 }
 
-async function takeDown(trial: Trial): Promise<void> {
-  if (trial.bridge.forgetsOnRestart) trial.community.relay.faults.goDown()
-  else await trial.stop()
+async function setUpAndTakeDown(run: Run, bridge: Bridge, defer: Defer): Promise<Trial> {
+  const trial = await Trial.install(run, bridge, defer)
+  await trial.start()
+  await trial
+    .firstAnswer()
+    .finally(() => (bridge.forgetsOnRestart ? trial.community.relay.faults.goDown() : trial.stop()))
+  return trial
 }
 
 async function bringBack(trial: Trial): Promise<void> {
@@ -47,15 +57,8 @@ async function catchUp(run: Run, trial: Trial, backlog: VerifiedEvent[]): Promis
   const counts = tally.counts()
   const perSecond = tally.rateSince(startedAt)
   run.note(`Catch-up, ${bridge.name}`, { perSecond, ...counts, cpuMsPerReply: cpuFor(counts.answered) })
-  await trial.stop()
   community.verifyReplies()
   return { answered: counts.answered, perSecond: tally.isComplete ? perSecond : null }
-}
-
-interface Outcome {
-  answered: number
-  /** Null unless every mention was answered. */
-  perSecond: number | null
 }
 
 export const catchUpAfterDowntime: Measure = {
@@ -63,21 +66,25 @@ export const catchUpAfterDowntime: Measure = {
   take: (run) =>
     withScope(async (defer) => {
       const mentionCount = run.isQuick ? 100 : 1000
-      const trials: Trial[] = []
+      const trials = new Map<Bridge, Promise<Trial>>()
       // All go down before the one backlog is signed, since a bridge ignores what is older than its set-up.
       for (const bridge of [WAGGLE_WITH_MODEL, ...PEERS.filter(({ isPresent }) => isPresent)]) {
-        const trial = await Trial.install(run, bridge, defer)
-        await trial.start()
-        await trial.firstAnswer()
-        await takeDown(trial)
-        trials.push(trial)
+        trials.set(bridge, setUpAndTakeDown(run, bridge, defer))
+        await Promise.allSettled(trials.values())
       }
       await sleep(1000)
       const backlog = signBacklog(mentionCount)
-      const outcomes = new Map<Bridge, Outcome>()
-      for (const trial of trials) outcomes.set(trial.bridge, await catchUp(run, trial, backlog))
+      // Kept as promises, so that a peer's failure costs only the row that needs it.
+      const outcomes = new Map<Bridge, Promise<Outcome>>()
+      for (const [bridge, trial] of trials) {
+        outcomes.set(
+          bridge,
+          trial.then((ready) => catchUp(run, ready, backlog).finally(() => ready.stop())),
+        )
+        await Promise.allSettled(outcomes.values())
+      }
 
-      const waggle = outcomes.get(WAGGLE_WITH_MODEL)
+      const waggle = await outcomes.get(WAGGLE_WITH_MODEL)
       return [
         compare({
           name: 'Catch-up, mentions answered',
@@ -90,7 +97,7 @@ export const catchUpAfterDowntime: Measure = {
         compare({
           name: 'Catch-up, against the best peer that answers all',
           waggle: waggle?.perSecond ?? null,
-          ...(await bestOf(PEERS, Math.max, async (peer) => outcomes.get(peer)?.perSecond ?? null)),
+          ...(await bestOf(PEERS, Math.max, async (peer) => (await outcomes.get(peer))?.perSecond ?? null)),
           unit: 'replies/s',
           target: atLeast(2),
         }),

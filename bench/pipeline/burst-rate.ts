@@ -25,7 +25,10 @@ async function timeBurst(run: Run, trial: Trial, size: number, seconds: number):
     residentMb.push(trial.residentMb())
   }
   community.forget(tally)
-  const burst = { perSecond: tally.rateSince(startedAt), peakResidentMb: Math.max(...residentMb) }
+  // A peer's clock stops at its last answer, since it may have dropped the rest. Waggle's does not.
+  const perSecond =
+    tally.isComplete || isPeer(bridge) ? tally.rateSince(startedAt) : tally.latencies.length / seconds
+  const burst = { perSecond, peakResidentMb: Math.max(...residentMb) }
   const cpuMsPerReply = cpuFor(tally.latencies.length)
   run.note(`Burst, ${bridge.name}`, { ...burst, ...tally.counts(), cpuMsPerReply })
   return burst
