@@ -1,4 +1,3 @@
-export * from './asks/open-ask.ts'
 export * from './housekeeping.ts'
 export { Intake } from './intake/intake.ts'
 export { rollUpActivity } from './operations/activity.ts'

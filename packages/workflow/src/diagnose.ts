@@ -2,7 +2,8 @@ import { authorise, type Caller } from '@waggle/access'
 import { activeMappingsOf, type Check, explainReason, runDoctor } from '@waggle/bridge'
 import { configuredAcpAgents } from './acp/configured-agents.ts'
 import { BUILT_INS } from './definition/built-ins.ts'
-import { type AgentStep, everyStep, type Workflow } from './definition/schema.ts'
+import { everyStep, type Workflow } from './definition/schema.ts'
+import { type AgentStep, isAgentStep } from './steps/agent.ts'
 
 const RUNNER_ELSEWHERE = {
   code: 'runner_elsewhere',
@@ -35,7 +36,7 @@ async function agentStepsByWorkflow(caller: Caller): Promise<Map<string, AgentSt
   return new Map(
     [...BUILT_INS, ...stored.map(({ definition }) => definition)].map(({ name, steps }) => [
       name,
-      [...everyStep(steps)].flatMap(([step]) => (step.type === 'agent' ? [step] : [])),
+      [...everyStep(steps)].map(([step]) => step).filter(isAgentStep),
     ]),
   )
 }

@@ -1,16 +1,24 @@
 import { type Executor, type RunJob, type RunOutcome, unexpectedFailure, type Worker } from '@waggle/bridge'
-
+import { performAction } from './actions/perform-action.ts'
 import { loadWorkflowToRun } from './definition/load-workflow.ts'
 import type { TemplateScope } from './definition/templates.ts'
 import { Checkpoints } from './engine/checkpoints.ts'
-import type { RunContext } from './engine/context.ts'
+import type { Engine, RunContext } from './engine/context.ts'
 import { fail, RunEnded } from './engine/endings.ts'
 import { footnoteFor } from './engine/footnote.ts'
 import { runSteps } from './engine/run-steps.ts'
+import { askModel } from './models/ask-model.ts'
 import { nameOf } from './models/conversation.ts'
 
 export { purgeExpiredResults } from './engine/purge.ts'
 export { answerReceiptRequests } from './receipts/full-receipt.ts'
+
+const engine: Engine = {
+  runSteps,
+  askModel,
+  performAction,
+  runAcpAgent: async (request) => (await import('./acp/run-acp-agent.ts')).runAcpAgent(request),
+}
 
 export function createExecutor(worker: Worker, given: Pick<RunContext, 'tools' | 'desk'>): Executor {
   return { execute: (job) => execute(worker, given, job), footnote: (run) => footnoteFor(worker.db, run) }
@@ -31,6 +39,7 @@ async function execute(
     const workflow = await loadWorkflowToRun(worker.db, run.tenantId, name, run.workflowVersion)
     if (!workflow) throw fail('workflow_missing')
     context = {
+      engine,
       worker,
       job,
       workflow,

@@ -49,7 +49,7 @@ export async function startAgentProcess(agent: AgentCommand): Promise<AgentProce
   const user = agent.user ? await otherUser(agent.user) : undefined
   const root = await mkdtemp(join(await realpath(tmpdir()), 'waggle-agent-'))
   const reaper = spawn('/bin/sh', ['-c', REAPER, 'waggle-reaper', root, String(user?.uid ?? '')], {
-    env: { PATH: process.env.PATH } as NodeJS.ProcessEnv,
+    env: { PATH: process.env.PATH } as Partial<NodeJS.ProcessEnv> as NodeJS.ProcessEnv,
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
   })
@@ -67,7 +67,7 @@ export async function startAgentProcess(agent: AgentCommand): Promise<AgentProce
     const furnished = await furnish(root, folders, agent, user)
     const child = spawn(agent.command, agent.args, {
       cwd: folders.PWD,
-      env: { ...AGENT_ENV, ...agent.env, ...folders } as NodeJS.ProcessEnv,
+      env: { ...AGENT_ENV, ...agent.env, ...folders } as Partial<NodeJS.ProcessEnv> as NodeJS.ProcessEnv,
       detached: true,
       ...user,
     })

@@ -1,10 +1,11 @@
 import type { ActionStop, ClaimedRun } from '@waggle/bridge'
 import { digestOf } from '@waggle/core/digest'
-import { type AppMode, statement, type Transaction } from '@waggle/db'
+import type { Transaction } from '@waggle/db'
 import { loadConnector } from '../connectors/load-connector.ts'
 import type { ConnectorAction, Manifest } from '../connectors/manifest.ts'
 import { effectivePolicy, type Policy } from '../connectors/policy.ts'
 import { loadWorkflow } from '../definition/load-workflow.ts'
+import { type Circumstances, circumstancesOf, scopeDigest } from './circumstances.ts'
 
 /** Everything besides its approver and its arguments that an action was asked under. */
 export type Binding = {
@@ -18,15 +19,6 @@ export type Binding = {
   manifest: string
 }
 
-export interface Circumstances {
-  mode: AppMode
-  mappingVersion: number
-  roster: Record<string, string> | null
-  /** Whether a reader is following the channel, so that `roster` is the relay's own as of now. */
-  isRosterLive: boolean
-  isCancelled: boolean
-}
-
 export interface Authority extends Circumstances {
   manifest: Manifest
   name: string
@@ -35,19 +27,6 @@ export interface Authority extends Circumstances {
   sealedCredential: string | null
   binding: Binding
 }
-
-const selectCircumstances = statement<[runId: string], Circumstances>(`
-  SELECT a.mode::text, m.version AS "mappingVersion", c.roster, r."cancelledBy" IS NOT NULL AS "isCancelled",
-    (c."readerState" = 'live' AND c."leaseOwner" IN (SELECT id FROM "LiveProcess")) IS TRUE AS "isRosterLive"
-  FROM "Run" r JOIN "App" a ON a.id = r."appId" JOIN "Mapping" m ON m.id = r."mappingId" JOIN "Channel" c ON c.id = r."channelId"
-  WHERE r.id = $1::uuid`)
-
-export async function circumstancesOf(tx: Transaction, run: ClaimedRun): Promise<Circumstances> {
-  return (await selectCircumstances(tx, run.id))[0] as Circumstances
-}
-
-/** The membership scope: who can see and speak in the channel, and in what role. */
-export const scopeDigest = ({ roster }: Circumstances): string => digestOf(roster)
 
 /** The authority for an action as it stands now. Null if the connector has no such action. */
 export async function loadAuthority(

@@ -1,13 +1,14 @@
 import { audit } from '@waggle/access'
 import type { ActionStop } from '@waggle/bridge'
-import { currentAsk } from '@waggle/bridge/pipeline'
+import { currentAsk } from '@waggle/bridge'
 import { digestOf } from '@waggle/core/digest'
 import type { Action, Prisma, Transaction } from '@waggle/db'
 import { callConnector } from '../connectors/call-connector.ts'
 import type { RunContext } from '../engine/context.ts'
 import { type RunEnded, waitFor } from '../engine/endings.ts'
 import { type Authority, type Binding, firstChange, loadAuthority } from './authority.ts'
-import { mayDecide, rightsToDecide } from './request-action.ts'
+import { mayDecide } from './circumstances.ts'
+import { rightsToDecide } from './request-action.ts'
 
 type Clearance =
   { settled: Action } | { waiting: RunEnded } | { authority: Authority; args: Record<string, unknown> }

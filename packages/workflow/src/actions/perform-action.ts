@@ -7,13 +7,8 @@ import { end, fail, waitFor } from '../engine/endings.ts'
 import { valueProblem } from '../json-schema.ts'
 import { loadAuthority } from './authority.ts'
 import { dispatchAction } from './dispatch-action.ts'
-import {
-  type Intent,
-  lineageOf,
-  MAX_SHOWN_ARGUMENT_BYTES,
-  requestAction,
-  showArguments,
-} from './request-action.ts'
+import { type Intent, lineageOf, requestAction } from './request-action.ts'
+import { MAX_SHOWN_ARGUMENT_BYTES, showArguments } from './request-text.ts'
 
 export type ActionResult =
   | { status: 'succeeded' | 'observed'; output: unknown }

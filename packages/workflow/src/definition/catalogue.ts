@@ -20,7 +20,8 @@ import {
 import { BUILT_INS } from './built-ins.ts'
 import { loadWorkflow } from './load-workflow.ts'
 import { INVALID_WORKFLOW, parseWorkflow } from './parse-workflow.ts'
-import { everyStep, type Step, type Workflow, workflowSchema } from './schema.ts'
+import { everyStep, typeOf, type Workflow, workflowSchema } from './schema.ts'
+import type { Names } from './step-type.ts'
 
 export interface WorkflowSummary {
   name: string
@@ -100,20 +101,21 @@ async function referenceProblems(
   const models = await tx.languageModel.findMany({ where: { tenantId }, select: { name: true } })
   for (const [step, path] of everyStep(workflow.steps)) {
     const report = (message: string): number => problems.push({ field: fieldPath(path), message })
-    const named = namesIn(step)
-    for (const model of named.models) {
-      if (model && !models.some(({ name }) => name === model))
+    const named = (kind: keyof Names): string[] =>
+      typeOf(step)
+        .names?.(step)
+        [kind]?.filter((name) => name !== undefined) ?? []
+    for (const model of named('models')) {
+      if (!models.some(({ name }) => name === model))
         report(`names the model ${model}, which is not set; see \`waggle model set\``)
     }
-    if (
-      step.type === 'agent' &&
-      step.acp &&
-      (await configuredAcpAgents(tx, caller))?.includes(step.acp) === false
-    )
-      report(`names the ACP agent ${step.acp}, which no valid waggle.yaml gives to this tenant`)
-    for (const tool of named.tools)
+    for (const agent of named('acpAgents')) {
+      if ((await configuredAcpAgents(tx, caller))?.includes(agent) === false)
+        report(`names the ACP agent ${agent}, which no valid waggle.yaml gives to this tenant`)
+    }
+    for (const tool of named('tools'))
       if (!tools.some(({ name }) => name === tool)) report(`names the tool ${tool}, which does not exist`)
-    for (const reference of named.actions) {
+    for (const reference of named('actions')) {
       const [connector = '', action = ''] = reference.split('.')
       const actions = (await loadConnector(tx, tenantId, connector))?.manifest.actions
       if (!actions)
@@ -125,22 +127,6 @@ async function referenceProblems(
     }
   }
   return problems
-}
-
-function namesIn(step: Step): { models: (string | undefined)[]; tools: string[]; actions: string[] } {
-  const none = { models: [], tools: [], actions: [] }
-  if (step.type === 'agent') return { models: [step.model], tools: step.tools, actions: step.actions }
-  if (step.type === 'tool') return { ...none, tools: [step.tool] }
-  if (step.type === 'action') return { ...none, actions: [step.action] }
-  if (step.type === 'handoff') return { ...none, models: [step.score?.model] }
-  if (step.type !== 'deliberate') return none
-  return {
-    ...none,
-    models: [
-      ...step.models,
-      ...step.verifiers.map((verifier) => ('model' in verifier ? verifier.model : undefined)),
-    ],
-  }
 }
 
 export async function listWorkflows(caller: Caller): Promise<WorkflowSummary[]> {

@@ -1,23 +1,12 @@
 import { parseYamlOrJson } from '@waggle/core/documents'
 import { assertNoProblems, type FieldProblem, fieldPath, parseOrRefuse } from '@waggle/core/errors'
 import { secretProblems } from '@waggle/core/secrets'
-import { schemaProblem } from '../json-schema.ts'
-import { everyStep, nestedSteps, type Step, type Workflow, workflowSchema } from './schema.ts'
-import { asConditionTemplate, pathsRead, SCOPE_FIELDS } from './templates.ts'
+import { armsOf, everyStep, typeOf, type Workflow, workflowSchema } from './schema.ts'
+import type { Step } from './step-type.ts'
+import { pathsRead, SCOPE_FIELDS } from './templates.ts'
 
 export const INVALID_WORKFLOW = 'The workflow is not valid.'
 const MAX_STEPS = 200
-
-const RESULT_FIELDS: Record<Step['type'], string[]> = {
-  agent: ['text', 'output'],
-  deliberate: ['text', 'verified', 'model', 'receipt'],
-  tool: ['output'],
-  action: ['status', 'output'],
-  handoff: ['outcome', 'text', 'score', 'rounds'],
-  branch: ['taken'],
-  parallel: [],
-  reply: [],
-}
 
 type Path = PropertyKey[]
 type Report = (path: Path, message: string) => void
@@ -35,38 +24,14 @@ export function parseWorkflow(source: string): Workflow {
     const earlier = firstUse.get(step.id)
     if (earlier) report([...path, 'id'], `repeats the id of ${fieldPath(earlier)}`)
     else firstUse.set(step.id, path)
-    checkSettings(step, path, report)
+    for (const [field, problem] of Object.entries(typeOf(step).problems?.(step) ?? {}))
+      if (problem) report([...path, field], problem)
   }
   if (firstUse.size > MAX_STEPS) report(['steps'], `must be at most ${MAX_STEPS} in all`)
   const alwaysReplies = checkFlow(workflow.steps, ['steps'], new Map(), false, report)
   if (!alwaysReplies) report(['steps'], 'must end in a reply step, on every path')
   assertNoProblems(INVALID_WORKFLOW, problems)
   return workflow
-}
-
-function checkSettings(step: Step, path: Path, report: Report): void {
-  if (step.type === 'handoff' && step.rounds > 1 && !step.score)
-    report([...path, 'rounds'], 'needs a score to decide on another round')
-  if (
-    step.type === 'deliberate' &&
-    step.gather.length === 0 &&
-    step.verifiers.some(({ type }) => type !== 'judge')
-  ) {
-    report([...path, 'gather'], 'must have a lookup, since a verifier checks the answer against the evidence')
-  }
-  if (step.type !== 'agent') return
-  const problem = step.output && schemaProblem(step.output)
-  if (problem) report([...path, 'output'], problem)
-  if (
-    step.acp &&
-    (step.model || step.preparesGates || step.actions.length > 0 || step.delegates.length > 0)
-  ) {
-    // Its session could not be put aside while a person decides.
-    report(
-      [...path, 'acp'],
-      'cannot go with model, actions, delegates or preparesGates; use an action or handoff step after it',
-    )
-  }
 }
 
 /** Returns whether every path through the list replies. Adds its steps to `earlier`. */
@@ -80,13 +45,15 @@ function checkFlow(
   let hasReplied = false
   for (const [index, step] of list.entries()) {
     const place = [...path, index]
+    const { flow, templates } = typeOf(step)
     if (hasReplied) report(place, 'can never run: the run has replied by then')
-    if (step.type === 'reply' && isInParallel)
+    if (flow === 'replies' && isInParallel)
       report(place, 'cannot reply within a parallel step: a run has one reply')
-    for (const [field, text] of templatesOf(step)) checkTemplate(text, [...place, ...field], earlier, report)
+    for (const [field, text] of stringsWithin(templates?.(step), place))
+      checkTemplate(text, field, earlier, report)
 
     // Cases and parallel branches see what came before them, and not each other.
-    const arms = nestedSteps(step).map(([field, inner]) => {
+    const arms = armsOf(step).map(({ place: field, steps: inner }) => {
       const seen = new Map(earlier)
       return {
         seen,
@@ -94,7 +61,7 @@ function checkFlow(
           inner,
           [...place, ...field],
           seen,
-          isInParallel || step.type === 'parallel',
+          isInParallel || flow === 'takes_every_arm',
           report,
         ),
       }
@@ -102,24 +69,16 @@ function checkFlow(
     for (const { seen, replies } of arms)
       for (const [id, inner] of replies ? [] : seen) earlier.set(id, inner)
     earlier.set(step.id, step)
-    hasReplied ||= step.type === 'reply' || (step.type === 'branch' && arms.every(({ replies }) => replies))
+    hasReplied ||= flow === 'replies' || (flow === 'takes_one_arm' && arms.every(({ replies }) => replies))
   }
   return hasReplied
 }
 
-function templatesOf(step: Step): [Path, string][] {
-  const within = (value: unknown, path: Path): [Path, string][] => {
-    if (typeof value === 'string') return [[path, value]]
-    if (typeof value !== 'object' || value === null) return []
-    return Object.entries(value).flatMap(([key, item]) =>
-      within(item, [...path, Array.isArray(value) ? Number(key) : key]),
-    )
-  }
-  if (step.type === 'branch')
-    return step.cases.map(({ when }, index) => [['cases', index, 'when'], asConditionTemplate(when)])
-  const templated = ['instructions', 'prompt', 'question', 'task', 'text', 'with', 'score', 'verifiers']
-  return Object.entries(step).flatMap(([field, value]) =>
-    templated.includes(field) ? within(value, [field]) : [],
+function stringsWithin(value: unknown, path: Path): [Path, string][] {
+  if (typeof value === 'string') return [[path, value]]
+  if (typeof value !== 'object' || value === null) return []
+  return Object.entries(value).flatMap(([key, item]) =>
+    stringsWithin(item, [...path, Array.isArray(value) ? Number(key) : key]),
   )
 }
 
@@ -132,10 +91,10 @@ function checkTemplate(text: string, place: Path, earlier: Map<string, Step>, re
         report(place, `reads ${root}; a template can read ${Object.keys(SCOPE_FIELDS).join(', ')} and steps`)
       else if (name && !known.includes(name))
         report(place, `reads ${root}.${name}; here ${root} has: ${known.join(', ') || 'nothing yet'}`)
-      else if (step && field && !RESULT_FIELDS[step.type].includes(field)) {
+      else if (step && field && !typeOf(step).results.includes(field)) {
         report(
           place,
-          `reads steps.${name}.${field}; that step has: ${RESULT_FIELDS[step.type].join(', ') || 'no result'}`,
+          `reads steps.${name}.${field}; that step has: ${typeOf(step).results.join(', ') || 'no result'}`,
         )
       }
     }

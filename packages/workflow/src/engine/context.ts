@@ -1,14 +1,26 @@
 import type { RunFault, RunJob, Worker } from '@waggle/bridge'
-import type { ActionResult } from '../actions/perform-action.ts'
+import type { runAcpAgent } from '../acp/run-acp-agent.ts'
+import type { ActionResult, performAction } from '../actions/perform-action.ts'
 import type { LoadedWorkflow } from '../definition/load-workflow.ts'
+import type { Step } from '../definition/step-type.ts'
 import { render, renderInputs, type TemplateScope } from '../definition/templates.ts'
+import type { askModel } from '../models/ask-model.ts'
 import type { ProjectContext, ProjectDesk } from '../project-desk.ts'
 import type { AgentTool, ToolContext } from '../tools.ts'
-import type { Checkpoints } from './checkpoints.ts'
+import type { Checkpoints, StepNotes } from './checkpoints.ts'
 import { fail, type RunEnded } from './endings.ts'
+
+/** Steps are handed these, so that a process which only validates or draws workflows loads no model, ACP or MCP client. */
+export interface Engine {
+  runSteps(context: RunContext, steps: Step[]): Promise<void>
+  askModel: typeof askModel
+  performAction: typeof performAction
+  runAcpAgent: typeof runAcpAgent
+}
 
 /** One claim of a run. Every step, however deeply nested, has this and no other rights. */
 export interface RunContext {
+  engine: Engine
   worker: Worker
   job: RunJob
   workflow: LoadedWorkflow
@@ -21,6 +33,17 @@ export interface RunContext {
   borrowedActionIds: string[]
   /** Whether the reply may have actions or handoffs to account for. */
   hasEffects: boolean
+}
+
+/** Does a step's work once for the run, however often that is claimed, and lets later steps read the result. */
+export function checkpointed<Own extends Step, Result>(
+  work: (context: RunContext, step: Own, notes: StepNotes) => Promise<Result>,
+): (context: RunContext, step: Own) => Promise<Result> {
+  return async (context, step) => {
+    const result = await context.checkpoints.run(step.id, step.type, (notes) => work(context, step, notes))
+    context.scope.steps[step.id] = result
+    return result
+  }
 }
 
 export function failWith(

@@ -1,5 +1,6 @@
 import type { Prisma, Run, StepState } from '@waggle/db'
-import { nestedSteps, type Step } from '../definition/schema.ts'
+import { armsOf, typeOf } from '../definition/schema.ts'
+import type { Step } from '../definition/step-type.ts'
 import type { Finding } from '../steps/verifiers.ts'
 
 export const STEP_FIELDS = {
@@ -38,7 +39,7 @@ export type NodeState = StepState | 'ahead' | 'not_taken' | 'not_reached'
 /** A step's place and names, and none of its prompts, templates or arguments. */
 export interface GraphNode {
   id: string
-  type: Step['type']
+  type: string
   /** What it calls, or how it ends the run. */
   subject: string | null
   arms: { label: string; condition: string | null; nodes: GraphNode[] }[]
@@ -49,27 +50,20 @@ export interface GraphNode {
   inner: StepFacts[]
 }
 
-function subjectOf(step: Step): string | null {
-  if (step.type === 'agent') return step.acp ?? step.model ?? null
-  if (step.type === 'deliberate') return step.models.join(', ')
-  if (step.type === 'tool') return step.tool
-  if (step.type === 'action') return step.action
-  if (step.type === 'handoff') return step.to
-  return (step.type === 'reply' && step.outcome) || null
-}
-
-function labelOf(step: Step, index: number): string {
-  if (step.type === 'branch') return index < step.cases.length ? `Case ${index + 1}` : 'Otherwise'
-  return step.type === 'parallel' ? `Branch ${index + 1}` : 'Evidence'
-}
-
 /** A condition is a template, so it is only for those who may read the workflow. */
 export function graphOf(steps: Step[], { withConditions }: { withConditions: boolean }): GraphNode[] {
   return steps.map((step) => ({
-    ...{ id: step.id, type: step.type, subject: subjectOf(step), state: null, row: null, inner: [] },
-    arms: nestedSteps(step).map(([, inner], index) => ({
-      label: labelOf(step, index),
-      condition: (withConditions && step.type === 'branch' && step.cases[index]?.when) || null,
+    ...{
+      id: step.id,
+      type: step.type,
+      subject: typeOf(step).subject?.(step) ?? null,
+      state: null,
+      row: null,
+      inner: [],
+    },
+    arms: armsOf(step).map(({ label, condition, steps: inner }) => ({
+      label,
+      condition: (withConditions && condition) || null,
       nodes: graphOf(inner, { withConditions }),
     })),
   }))
@@ -119,9 +113,9 @@ const statesWithin = ({ arms }: GraphNode): (NodeState | null)[] =>
   arms.flatMap(({ nodes }) => nodes.flatMap((node) => [node.state, ...statesWithin(node)]))
 
 function stateWithoutRow(node: GraphNode, { state, finalStep, finishedAt }: Progress): NodeState {
-  if (node.type === 'reply' && finishedAt && finalStep === node.id)
-    return state === 'failed' ? 'failed' : 'done'
-  const within = node.type === 'parallel' ? statesWithin(node) : []
+  const { flow } = typeOf(node)
+  if (flow === 'replies' && finishedAt && finalStep === node.id) return state === 'failed' ? 'failed' : 'done'
+  const within = flow === 'takes_every_arm' ? statesWithin(node) : []
   const unsettled = (['failed', 'stopped', 'running', 'waiting'] as const).find((wanted) =>
     within.includes(wanted),
   )

@@ -9,7 +9,8 @@ import {
   readReport,
 } from '@waggle/bridge'
 import { anchorOf, channelOf, tagValues, type VerifiedEvent } from '@waggle/buzz'
-import { readRequest, rightsToDecide, type ShownRequest, showArguments } from '../actions/request-action.ts'
+import { rightsToDecide } from '../actions/request-action.ts'
+import { readRequest, type ShownRequest, showArguments } from '../actions/request-text.ts'
 import type { Examination } from './examination.ts'
 import type { Receipt, Received, Sent } from './shape.ts'
 

@@ -1,9 +1,8 @@
 import { withoutSecrets } from '@waggle/core/secrets'
-import { runAcpAgent } from '../acp/run-acp-agent.ts'
-import type { AgentStep } from '../definition/schema.ts'
 import { tenantNameOf } from '../deployment/tenant-name.ts'
 import { addUsage, type StepNotes } from '../engine/checkpoints.ts'
 import { failWith, type RunContext } from '../engine/context.ts'
+import type { AgentStep } from './agent.ts'
 import { type AgentAnswer, briefingFor, readAnswer, repairRequest } from './agent-answer.ts'
 import { offeredTools } from './agent-tools.ts'
 
@@ -33,7 +32,7 @@ async function askAgent(
   notes: StepNotes,
 ): Promise<AgentAnswer> {
   const { worker, job } = context
-  const result = await runAcpAgent({
+  const result = await context.engine.runAcpAgent({
     name,
     settings: worker.settings,
     tenantName: await tenantNameOf(worker.db, job.run.tenantId),

@@ -1,10 +1,10 @@
 import { isBlank } from '@waggle/bridge'
-import type { AgentStep } from '../definition/schema.ts'
 import { fill, projectOf, type RunContext } from '../engine/context.ts'
 import { fail } from '../engine/endings.ts'
 import { valueProblem } from '../json-schema.ts'
 import { conversationOf, identityOf, type Turn } from '../models/conversation.ts'
 import { parseModelJson } from '../models/judge.ts'
+import type { AgentStep } from './agent.ts'
 
 export interface AgentAnswer {
   text: string

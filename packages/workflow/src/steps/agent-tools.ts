@@ -1,12 +1,12 @@
 import { REASONS } from '@waggle/bridge'
 import { isRefusal } from '@waggle/core/errors'
 import { z } from 'zod'
-import { type ActionResult, performAction } from '../actions/perform-action.ts'
+import type { ActionResult } from '../actions/perform-action.ts'
 import { loadConnector } from '../connectors/load-connector.ts'
-import type { AgentStep } from '../definition/schema.ts'
 import type { RunContext } from '../engine/context.ts'
 import { fail } from '../engine/endings.ts'
 import type { JsonSchema } from '../json-schema.ts'
+import type { AgentStep } from './agent.ts'
 import { requestGate } from './gate.ts'
 import { delegate, findDelegate, MAX_TASK_CHARACTERS } from './handoff.ts'
 import { callTool, toolNamed } from './tool.ts'
@@ -67,7 +67,7 @@ async function offeredAction(context: RunContext, reference: string): Promise<Ca
     type: 'action',
     description: action.description,
     inputSchema: action.arguments,
-    call: async (input, key) => forAgent(await performAction(context, key, reference, input)),
+    call: async (input, key) => forAgent(await context.engine.performAction(context, key, reference, input)),
   }
 }
 

@@ -1,22 +1,81 @@
+import { nameSchema } from '@waggle/core/names'
 import type { JSONValue, ModelMessage, ToolResultPart } from 'ai'
-import type { AgentStep } from '../definition/schema.ts'
+import { z } from 'zod'
+import { actionName, count, deadlineSeconds, delegateName, id, template } from '../definition/fields.ts'
+import { defineStep, type Step } from '../definition/step-type.ts'
 import type { StepNotes } from '../engine/checkpoints.ts'
-import type { RunContext } from '../engine/context.ts'
+import { checkpointed, type RunContext } from '../engine/context.ts'
 import { fail, together } from '../engine/endings.ts'
-import { askModel, type ModelTurn } from '../models/ask-model.ts'
+import { schemaProblem } from '../json-schema.ts'
+import type { ModelTurn } from '../models/ask-model.ts'
+import { runAcpStep } from './acp-agent.ts'
 import { type AgentAnswer, briefingFor, readAnswer, repairRequest } from './agent-answer.ts'
 import { type Callable, everythingOffered } from './agent-tools.ts'
 
 const MAX_CALLS_PER_TURN = 16
 const MAX_RESULT_CHARACTERS = 200_000
 
+const schema = z.strictObject({
+  id,
+  type: z.literal('agent'),
+  model: nameSchema
+    .optional()
+    .describe("Default: the agent's model in the mapping, or else the one called default."),
+  acp: nameSchema
+    .optional()
+    .describe("An ACP agent from the deployment's configuration, instead of a model."),
+  instructions: template("Added to the agent's own instructions.").optional(),
+  prompt: template('What it is asked. Default: the message, after its thread.').optional(),
+  tools: z.array(nameSchema).max(64).default([]).describe('Tools that it may call.'),
+  actions: z
+    .array(actionName)
+    .max(64)
+    .default([])
+    .describe('Connector actions that it may call, under their policies.'),
+  delegates: z.array(delegateName).max(32).default([]).describe('Agents that it may hand work to.'),
+  preparesGates: z
+    .boolean()
+    .default(false)
+    .describe("Lets it put the channel's project's phase gate to a person."),
+  output: z
+    .record(z.string(), z.json())
+    .optional()
+    .describe('A JSON Schema that its answer must meet, read as steps.ID.output.'),
+  maxSteps: count(1, 100, 12, 'The most model turns.'),
+  maxTokens: count(1, 20_000_000, 500_000, 'No new turn starts once this many tokens have been used.'),
+  timeoutSeconds: count(
+    1,
+    7200,
+    900,
+    'The most working time. Waiting for approvals and delegates does not count.',
+  ),
+  deadlineSeconds,
+})
+
+export type AgentStep = z.output<typeof schema>
+
+export const isAgentStep = (step: Step): step is AgentStep => step.type === 'agent'
+
+export const agent = defineStep<AgentStep>({
+  schema: () => schema,
+  results: ['text', 'output'],
+  templates: ({ instructions, prompt }) => ({ instructions, prompt }),
+  problems: ({ output, acp, model, preparesGates, actions, delegates }) => ({
+    output: output && schemaProblem(output),
+    // An ACP session could not be put aside while a person decides.
+    acp:
+      acp &&
+      (model || preparesGates || actions.length > 0 || delegates.length > 0) &&
+      'cannot go with model, actions, delegates or preparesGates; use an action or handoff step after it',
+  }),
+  names: ({ model, acp, tools, actions }) => ({ models: [model], acpAgents: [acp], tools, actions }),
+  subject: ({ acp, model }) => acp ?? model,
+  run: checkpointed(runAgentStep),
+})
+
 /** The tool loop. Each turn and each call has a checkpoint, so the run can wait at any one of them. */
-export async function runAgentStep(
-  context: RunContext,
-  step: AgentStep,
-  notes: StepNotes,
-): Promise<AgentAnswer> {
-  if (step.acp) return (await import('./acp-agent.ts')).runAcpStep(context, step, step.acp, notes)
+async function runAgentStep(context: RunContext, step: AgentStep, notes: StepNotes): Promise<AgentAnswer> {
+  if (step.acp) return runAcpStep(context, step, step.acp, notes)
   const { system, turns } = await briefingFor(context, step)
   const tools = await everythingOffered(context, step)
   const messages: ModelMessage[] = turns
@@ -32,7 +91,8 @@ export async function runAgentStep(
     const startedAt = new Date()
     const request = { model: step.model, system, messages, tools, timeoutMs }
     const turn =
-      context.checkpoints.recall<ModelTurn>(key)?.output ?? (await askModel(context, notes, request))
+      context.checkpoints.recall<ModelTurn>(key)?.output ??
+      (await context.engine.askModel(context, notes, request))
     const answer = turn.wantsTools ? null : readAnswer(step, turn.text, turn.isCutShort)
     let correction: string | null = null
     if (answer && 'problem' in answer)

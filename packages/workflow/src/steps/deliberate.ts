@@ -1,12 +1,69 @@
 import { isBlank } from '@waggle/bridge'
-import type { DeliberateStep } from '../definition/schema.ts'
+import { nameSchema } from '@waggle/core/names'
+import { z } from 'zod'
+import { id, judge, template } from '../definition/fields.ts'
+import { defineStep } from '../definition/step-type.ts'
 import type { StepNotes } from '../engine/checkpoints.ts'
-import { fill, type RunContext } from '../engine/context.ts'
+import { checkpointed, fill, type RunContext } from '../engine/context.ts'
 import { fail, mostPressing, RunEnded, together } from '../engine/endings.ts'
-import { askModel } from '../models/ask-model.ts'
 import { identityOf } from '../models/conversation.ts'
+import { actionSchema } from './action.ts'
 import { routesFor } from './routes.ts'
+import { toolSchema } from './tool.ts'
 import { type Case, type Finding, showEvidence, verify } from './verifiers.ts'
+
+const schema = z.strictObject({
+  id,
+  type: z.literal('deliberate'),
+  question: template('The question.').default('{{ message.text }}'),
+  gather: z
+    .array(z.discriminatedUnion('type', [toolSchema, actionSchema]))
+    .max(10)
+    .default([])
+    .describe('Lookups whose results are the evidence.'),
+  models: z.array(nameSchema).min(1).max(8),
+  ask: z
+    .enum(['all', 'in_turn'])
+    .default('all')
+    .describe('Fan out and take the best, or stop at the first that passes.'),
+  verifiers: z
+    .array(
+      z.discriminatedUnion('type', [
+        z
+          .strictObject({ type: z.literal('citations') })
+          .describe('It cites evidence as [ID], and only evidence that was gathered.'),
+        z
+          .strictObject({ type: z.literal('quotations') })
+          .describe('Whatever it puts in quotation marks is in the evidence.'),
+        judge.extend({ type: z.literal('judge') }),
+      ]),
+    )
+    .min(1)
+    .max(8),
+})
+
+export type DeliberateStep = z.output<typeof schema>
+
+export const deliberate = defineStep<DeliberateStep>({
+  schema: () => schema,
+  results: ['text', 'verified', 'model', 'receipt'],
+  templates: ({ question, verifiers }) => ({ question, verifiers }),
+  problems: ({ gather, verifiers }) => ({
+    gather:
+      gather.length === 0 &&
+      verifiers.some(({ type }) => type !== 'judge') &&
+      'must have a lookup, since a verifier checks the answer against the evidence',
+  }),
+  names: ({ models, verifiers }) => ({
+    models: [...models, ...verifiers.map((verifier) => ('model' in verifier ? verifier.model : undefined))],
+  }),
+  subject: ({ models }) => models.join(', '),
+  arms: ({ gather }) => [{ place: ['gather'], label: 'Evidence', steps: gather }],
+  async run(context, step): Promise<Deliberation> {
+    await together(step.gather.map((lookup) => context.engine.runSteps(context, [lookup])))
+    return checkpointed(chooseAnswer)(context, step)
+  },
+})
 
 interface Candidate {
   model: string
@@ -17,7 +74,7 @@ interface Candidate {
   failure?: RunEnded
 }
 
-export interface Deliberation {
+interface Deliberation {
   text: string
   verified: boolean
   model: string
@@ -26,7 +83,7 @@ export interface Deliberation {
 }
 
 /** Its lookups have run by now, as steps of this run. */
-export async function runDeliberateStep(
+async function chooseAnswer(
   context: RunContext,
   step: DeliberateStep,
   notes: StepNotes,
@@ -85,7 +142,7 @@ async function consult(
   const key = `${step.id}/${model}`
   try {
     const text = await context.checkpoints.run(key, 'turn', async (notes) => {
-      const turn = await askModel(context, notes, {
+      const turn = await context.engine.askModel(context, notes, {
         model,
         system: `${identityOf(context.job)}\nAnswer from the evidence, and cite each piece that you use by its label, such as [label]. Quote only its exact words. If it does not settle the question, say so.`,
         messages: [

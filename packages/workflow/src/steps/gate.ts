@@ -1,8 +1,13 @@
-import { ADVANCE, HOW_TO_DECIDE_GATE, readGateDecision } from '@waggle/bridge'
-import { askForApproval, currentAsk, reportText } from '@waggle/bridge/pipeline'
+import {
+  ADVANCE,
+  askForApproval,
+  currentAsk,
+  HOW_TO_DECIDE_GATE,
+  readGateDecision,
+  reportText,
+} from '@waggle/bridge'
 import { isRefusal } from '@waggle/core/errors'
-import { circumstancesOf } from '../actions/authority.ts'
-import { deciders, mayDecide } from '../actions/request-action.ts'
+import { circumstancesOf, deciders, mayDecide } from '../actions/circumstances.ts'
 import { projectOf, type RunContext } from '../engine/context.ts'
 import { end, waitFor } from '../engine/endings.ts'
 

@@ -1,13 +1,38 @@
-import { REASONS, type Report, type RunJob } from '@waggle/bridge'
-import { currentAsk, handOff, reportText } from '@waggle/bridge/pipeline'
+import { currentAsk, handOff, REASONS, type Report, type RunJob, reportText } from '@waggle/bridge'
 import { pubkeySchema } from '@waggle/buzz/identifiers'
-import type { HandoffStep } from '../definition/schema.ts'
+import { z } from 'zod'
+import { count, deadlineSeconds, delegateName, id, judge, template } from '../definition/fields.ts'
+import { defineStep } from '../definition/step-type.ts'
 import type { StepNotes } from '../engine/checkpoints.ts'
-import { fill, type RunContext } from '../engine/context.ts'
+import { checkpointed, fill, type RunContext } from '../engine/context.ts'
 import { end, fail, waitFor } from '../engine/endings.ts'
 import { scoreAnswer } from '../models/judge.ts'
 
 export const MAX_TASK_CHARACTERS = 15_000
+
+const schema = z.strictObject({
+  id,
+  type: z.literal('handoff'),
+  to: delegateName,
+  task: template('All that the delegate is told.'),
+  deadlineSeconds,
+  score: judge.optional().describe('Has a model score the report.'),
+  rounds: count(1, 5, 1, 'How often to delegate, while the score is too low.'),
+})
+
+type HandoffStep = z.output<typeof schema>
+
+export const handoff = defineStep<HandoffStep>({
+  schema: () => schema,
+  results: ['outcome', 'text', 'score', 'rounds'],
+  templates: ({ task, score }) => ({ task, score }),
+  problems: ({ rounds, score }) => ({
+    rounds: rounds > 1 && !score && 'needs a score to decide on another round',
+  }),
+  names: ({ score }) => ({ models: [score?.model] }),
+  subject: ({ to }) => to,
+  run: checkpointed(runHandoffStep),
+})
 
 export interface DelegateReport {
   outcome: Report | 'silent'
@@ -63,7 +88,7 @@ export async function delegate(
     : { outcome: 'silent', text: '' }
 }
 
-export async function runHandoffStep(
+async function runHandoffStep(
   context: RunContext,
   step: HandoffStep,
   notes: StepNotes,

@@ -1,7 +1,7 @@
 import { digestOf } from '@waggle/core/digest'
-import { circumstancesOf, scopeDigest } from '../actions/authority.ts'
-import type { DeliberateStep } from '../definition/schema.ts'
+import { circumstancesOf, scopeDigest } from '../actions/circumstances.ts'
 import type { RunContext } from '../engine/context.ts'
+import type { DeliberateStep } from './deliberate.ts'
 
 /** How many verified answers in a row prove a model, for one step under the same verifiers. */
 const PROOF = 3

@@ -1,8 +1,23 @@
 import { isRefusal, parseOrRefuse } from '@waggle/core/errors'
-import type { ToolStep } from '../definition/schema.ts'
-import { failWith, fillInputs, type RunContext, toolContextOf } from '../engine/context.ts'
+import { nameSchema } from '@waggle/core/names'
+import { z } from 'zod'
+import { id, inputs } from '../definition/fields.ts'
+import { defineStep } from '../definition/step-type.ts'
+import { checkpointed, failWith, fillInputs, type RunContext, toolContextOf } from '../engine/context.ts'
 import { end, fail } from '../engine/endings.ts'
 import type { AgentTool } from '../tools.ts'
+
+export const toolSchema = z.strictObject({ id, type: z.literal('tool'), tool: nameSchema, with: inputs })
+type ToolStep = z.output<typeof toolSchema>
+
+export const tool = defineStep<ToolStep>({
+  schema: () => toolSchema,
+  results: ['output'],
+  templates: (step) => ({ with: step.with }),
+  names: (step) => ({ tools: [step.tool] }),
+  subject: (step) => step.tool,
+  run: checkpointed(runToolStep),
+})
 
 export function toolNamed({ tools }: RunContext, name: string): AgentTool {
   const tool = tools.find((candidate) => candidate.name === name)
@@ -20,7 +35,7 @@ export async function callTool(
   return (await tool.call(parsed, toolContextOf(context, folder))) ?? null
 }
 
-export async function runToolStep(context: RunContext, step: ToolStep): Promise<{ output: unknown }> {
+async function runToolStep(context: RunContext, step: ToolStep): Promise<{ output: unknown }> {
   try {
     return { output: await callTool(context, toolNamed(context, step.tool), fillInputs(context, step.with)) }
   } catch (error) {

@@ -1,6 +1,6 @@
-import type { DeliberateStep } from '../definition/schema.ts'
 import type { RunContext } from '../engine/context.ts'
 import { scoreAnswer } from '../models/judge.ts'
+import type { DeliberateStep } from './deliberate.ts'
 
 export type Verifier = DeliberateStep['verifiers'][number]
 

@@ -1,6 +1,7 @@
 import clsx from 'clsx'
 import {
   Bot,
+  Box,
   Check,
   Forward,
   GitFork,
@@ -17,7 +18,7 @@ import { counted, formatTook, msBetween } from '../operations/prose.tsx'
 import { Badge, StateBadge, TONES } from '../ui/state-badge.tsx'
 import { type GraphNode, STEP_LOOKS, type StepRow } from './looks.ts'
 
-const ICONS: Record<GraphNode['type'], LucideIcon> = {
+const ICONS: Record<string, LucideIcon> = {
   agent: Bot,
   deliberate: Scale,
   tool: Wrench,
@@ -49,7 +50,7 @@ function figuresOf({ row, inner }: GraphNode): string {
 
 export function StepCard({ node }: { node: GraphNode }): ReactNode {
   const { id, type, subject, state, row, inner } = node
-  const Icon = ICONS[type]
+  const Icon = ICONS[type] ?? Box
   const isIdle = state === 'ahead' || state === 'not_taken' || state === 'not_reached'
   const isCurrent = state === 'running' || state === 'waiting'
   return (
