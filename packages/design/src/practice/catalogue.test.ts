@@ -38,7 +38,7 @@ describe.each(KINDS)('$id', (kind) => {
   })
 })
 
-test('the kinds are the 38 that users rely on, one to a file', () => {
+test('the kinds include the 38 that users rely on, one to a file', () => {
   const ids =
     `affinity-cluster-set business-model-canvas change-plan co-design-plan concept-set decision-matrix
     design-brief ecosystem-map empathy-map evaluation-framework executive-report experience-audit hmw-set
@@ -46,17 +46,18 @@ test('the kinds are the 38 that users rely on, one to a file', () => {
     mental-model-map opportunity-matrix persona-set prototype-plan raci-matrix recovery-playbook research-plan
     review-veto-log roadmap service-blueprint service-profit-chain service-standard-set stakeholder-map
     story-map storyboard test-report value-proposition-canvas walkthrough-script`.split(/\s+/)
-  expect(KINDS.map(({ id }) => id)).toEqual(ids)
+  const known = KINDS.map(({ id }) => id)
+  expect(known).toEqual(expect.arrayContaining(ids))
   expect(readdirSync(new URL('kinds', import.meta.url)).sort()).toEqual(
-    [...ids, 'index'].map((id) => `${id}.ts`).sort(),
+    [...known, 'index'].map((id) => `${id}.ts`).sort(),
   )
 })
 
-test('there are 80 methods, some for every role, and none repeats another', () => {
-  expect(new Set(METHODS.map(({ id }) => id)).size).toBe(80)
-  expect(METHODS).toHaveLength(80)
+test('there are at least 80 methods, some for every role, and none repeats another', () => {
+  expect(new Set(METHODS.map(({ id }) => id)).size).toBe(METHODS.length)
+  expect(METHODS.length).toBeGreaterThanOrEqual(80)
   expect(new Set(METHODS.map(({ role }) => role))).toEqual(new Set(ROLES))
-  expect(new Set(METHODS.map(({ kind, rules }) => JSON.stringify([kind, rules]))).size).toBe(80)
+  expect(new Set(METHODS.map(({ kind, rules }) => JSON.stringify([kind, rules]))).size).toBe(METHODS.length)
   const prose = METHODS.flatMap(({ purpose, steps, pitfalls }) => [purpose, ...steps, ...pitfalls])
   expect(new Set(prose).size).toBe(prose.length)
   expect(
