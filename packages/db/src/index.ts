@@ -3,7 +3,7 @@ import { PrismaPg } from '@prisma/adapter-pg'
 import { blameDatabase } from '@waggle/core/outage'
 import pg from 'pg'
 import { clientConfig } from './client.ts'
-import { Prisma, PrismaClient } from './generated/client.ts'
+import { type Prisma, PrismaClient } from './generated/client.ts'
 
 export type * from './generated/client.ts'
 
@@ -62,9 +62,6 @@ function rethrow(error: Error): never {
 export function isUniqueViolation(error: unknown): boolean {
   return error instanceof Error && 'code' in error && ['P2002', '23505'].includes(String(error.code))
 }
-
-/** SQL NULL in a `Json` column, which Prisma tells apart from JSON's null. */
-export const NO_JSON = Prisma.DbNull
 
 /** A pool that outlives its connections: a broken one is dropped, and whoever next needs one hears of the outage. */
 export function createPool(connectionString: string, max: number, options: string): pg.Pool {

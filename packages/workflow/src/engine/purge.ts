@@ -1,8 +1,7 @@
 import type { Worker } from '@waggle/bridge'
+import { inBatches, PURGE_BATCH } from '@waggle/bridge/pipeline'
 import { retentionCutOff } from '@waggle/core/settings'
 import { statement } from '@waggle/db'
-
-const PURGE_BATCH = 5000
 
 const purge = statement<[before: Date], { purged: number }>(`
   WITH steps AS (
@@ -23,5 +22,5 @@ const purge = statement<[before: Date], { purged: number }>(`
 /** Checkpoints and arguments quote messages, so they are kept no longer than messages are. Their digests stay. */
 export async function purgeExpiredResults({ db, settings }: Pick<Worker, 'db' | 'settings'>): Promise<void> {
   const before = retentionCutOff(settings)
-  while (((await purge(db, before))[0]?.purged ?? 0) >= PURGE_BATCH);
+  await inBatches(() => purge(db, before))
 }
