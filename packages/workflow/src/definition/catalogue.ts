@@ -1,12 +1,9 @@
 import { audit, authorise, type Caller, describeActor, lockTenant } from '@waggle/access'
 import { digestOf } from '@waggle/core/digest'
-import { assertNoProblems, type FieldProblem, fieldPath, found } from '@waggle/core/errors'
-import type { Transaction } from '@waggle/db'
+import { assertNoProblems, type FieldProblem, found } from '@waggle/core/errors'
 import { stringify } from 'yaml'
 import { z } from 'zod'
-import { configuredAcpAgents } from '../acp/configured-agents.ts'
 import { recheckPendingActions } from '../actions/recheck-pending.ts'
-import { loadConnector } from '../connectors/load-connector.ts'
 import { type GraphNode, graphOf } from '../operations/graph.ts'
 import type { AgentTool } from '../tools.ts'
 import {
@@ -18,10 +15,10 @@ import {
   versionSummary,
 } from '../versions.ts'
 import { BUILT_INS } from './built-ins.ts'
+import { referenceProblems } from './check-references.ts'
 import { loadWorkflow } from './load-workflow.ts'
 import { INVALID_WORKFLOW, parseWorkflow } from './parse-workflow.ts'
-import { everyStep, typeOf, type Workflow, workflowSchema } from './schema.ts'
-import type { Names } from './step-type.ts'
+import { type Workflow, workflowSchema } from './schema.ts'
 
 export interface WorkflowSummary {
   name: string
@@ -86,47 +83,6 @@ export async function previewWorkflow(
   const workflow = parseWorkflow(source)
   const problems = await referenceProblems(caller.db.prisma, caller, workflow, tools)
   return { name: workflow.name, graph: graphOf(workflow.steps, { withConditions: true }), problems }
-}
-
-async function referenceProblems(
-  tx: Transaction,
-  caller: Caller,
-  workflow: Workflow,
-  tools: readonly Pick<AgentTool, 'name'>[],
-): Promise<FieldProblem[]> {
-  const { tenantId } = caller
-  const problems: FieldProblem[] = []
-  if (BUILT_INS.some(({ name }) => name === workflow.name))
-    problems.push({ field: 'name', message: 'is the name of a built-in workflow' })
-  const models = await tx.languageModel.findMany({ where: { tenantId }, select: { name: true } })
-  for (const [step, path] of everyStep(workflow.steps)) {
-    const report = (message: string): number => problems.push({ field: fieldPath(path), message })
-    const named = (kind: keyof Names): string[] =>
-      typeOf(step)
-        .names?.(step)
-        [kind]?.filter((name) => name !== undefined) ?? []
-    for (const model of named('models')) {
-      if (!models.some(({ name }) => name === model))
-        report(`names the model ${model}, which is not set; see \`waggle model set\``)
-    }
-    for (const agent of named('acpAgents')) {
-      if ((await configuredAcpAgents(tx, caller))?.includes(agent) === false)
-        report(`names the ACP agent ${agent}, which no valid waggle.yaml gives to this tenant`)
-    }
-    for (const tool of named('tools'))
-      if (!tools.some(({ name }) => name === tool)) report(`names the tool ${tool}, which does not exist`)
-    for (const reference of named('actions')) {
-      const [connector = '', action = ''] = reference.split('.')
-      const actions = (await loadConnector(tx, tenantId, connector))?.manifest.actions
-      if (!actions)
-        report(`names the connector ${connector}, which has not been applied; see \`waggle connector apply\``)
-      else if (!Object.hasOwn(actions, action))
-        report(`names ${reference}; that connector has: ${Object.keys(actions).join(', ')}`)
-      else if (path.includes('gather') && actions[action]?.access === 'write')
-        report(`gathers with ${reference}, which is a write`)
-    }
-  }
-  return problems
 }
 
 export async function listWorkflows(caller: Caller): Promise<WorkflowSummary[]> {
