@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { type Caller, ensureVaultKeys, hostCaller } from '@waggle/access'
 import { keysFolder, readSettings } from '@waggle/core/settings'
 import getPort from 'get-port'
@@ -9,8 +8,6 @@ import { findProgram } from '../scripts/programs.js'
 import { startProgram } from './programs.ts'
 import type { Defer } from './scope.ts'
 import type { Processes } from './usage.ts'
-
-export const WAGGLE = fileURLToPath(new URL('../apps/cli/bin/waggle.js', import.meta.url))
 
 export type QueueBackend = 'PostgreSQL' | 'Redis'
 

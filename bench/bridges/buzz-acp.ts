@@ -1,5 +1,5 @@
+import { serveOnLoopback } from '../../tests/support/loopback.ts'
 import { AGENT_KEY, AGENT_SECRET, PERSON } from '../pipeline/cast.ts'
-import { serveOnLoopback } from '../pipeline/loopback.ts'
 import { buildInstantAgent, type Installation, type Peer, type Site } from './bridge.ts'
 
 const command = process.env.BENCH_BUZZ_ACP ?? ''

@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { type Caller, generateSigner } from '@waggle/access'
 import { createSigner } from '@waggle/buzz'
 import { applyConnector, setAppMode, setGrant } from '@waggle/workflow'
+import { serveOnLoopback } from '../../tests/support/loopback.ts'
 import { addModel, addWorkflow, type Preparation, prepareAssistant, waggle } from '../bridges/waggle.ts'
 import { atMost, compare, type Measure } from '../measure.ts'
 import { CHANNEL_IDS, signMentions } from '../pipeline/cast.ts'
 import { IDLE_CHANNELS, idleLatency, PERCENTILES } from '../pipeline/idle-latency.ts'
-import { serveOnLoopback } from '../pipeline/loopback.ts'
 import { type Trial, withWarmBridge } from '../pipeline/trial.ts'
 
 const GATHER_WITHIN_SECONDS = 900

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { json } from 'node:stream/consumers'
+import { serveOnLoopback } from '../../tests/support/loopback.ts'
 import type { Defer } from '../scope.ts'
-import { serveOnLoopback } from './loopback.ts'
 import { answerTo } from './questions.ts'
 
 interface ChatRequest {

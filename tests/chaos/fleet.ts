@@ -1,13 +1,12 @@
 import { type ChildProcess, fork } from 'node:child_process'
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { fileURLToPath } from 'node:url'
+import { WAGGLE } from '../support/command.ts'
 import { until } from './until.ts'
 
 export const ROLES = ['intake', 'runner', 'publisher'] as const
 export type Role = (typeof ROLES)[number]
 
-const WAGGLE = fileURLToPath(new URL('../../apps/cli/bin/waggle.js', import.meta.url))
 const CLOCK = new URL('skewable-clock.js', import.meta.url).href
 const START_MS = 120_000
 const RESTART_MS = 200

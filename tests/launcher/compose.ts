@@ -9,8 +9,8 @@ import getPort from 'get-port'
 import { inject, onTestFinished } from 'vitest'
 import { parse } from 'yaml'
 import { findProgram } from '../../scripts/programs.js'
+import { WAGGLE } from '../support/command.ts'
 import { scratchFolder } from '../support/folders.ts'
-import { WAGGLE } from '../support/processes.ts'
 import { runSql, withDatabaseName } from '../support/sql.ts'
 
 const read = (name) => readFileSync(new URL(`../../${name}`, import.meta.url), 'utf8')

@@ -1,10 +1,11 @@
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
-import { createServer, request } from 'node:http'
+import { request } from 'node:http'
 import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
 import { SECRET_CLASSES } from '../../packages/access/src/vault/sealing.ts'
+import { serveOnLoopback } from '../support/loopback.ts'
 import { createAssistant, gate } from '../support/model-server.ts'
 import { addPerson, PASSWORD, signIn } from '../support/people.ts'
 import { compose, SERVICES } from './compose.ts'
@@ -17,15 +18,12 @@ const keysOf = ({ env }) => SECRET_CLASSES.filter((name) => existsSync(join(env.
 /** Passes requests on as a proxy that has ended TLS does. */
 async function startProxy(port) {
   const { host } = new URL(PUBLIC_URL)
-  const server = createServer((incoming, outgoing) => {
+  return serveOnLoopback(onTestFinished, (incoming, outgoing) => {
     const headers = { ...incoming.headers, host, 'x-forwarded-host': host, 'x-forwarded-proto': 'https' }
     const onward = request({ host: '127.0.0.1', port, method: incoming.method, path: incoming.url, headers })
     onward.on('response', (answer) => answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)))
     incoming.pipe(onward.on('error', () => outgoing.writeHead(502).end()))
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(() => server.close().closeAllConnections())
-  return `http://127.0.0.1:${server.address().port}`
 }
 
 test('compose.yaml gives each secret only to the services that need it, and none a default', () => {

@@ -9,8 +9,9 @@ import { renderPack, writePack } from '@waggle/team/packs'
 import { personaOf } from '@waggle/team/personas'
 import { runTool } from '@waggle/tools'
 import { expect, onTestFinished, test } from 'vitest'
+import { WAGGLE } from '../support/command.ts'
 import { filesIn, scratchFolder } from '../support/folders.ts'
-import { WAGGLE, waggle } from '../support/processes.ts'
+import { waggle } from '../support/processes.ts'
 import { createStore } from '../support/store.ts'
 
 async function storeWithProject() {

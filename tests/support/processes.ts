@@ -1,11 +1,9 @@
 import { fork, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { text } from 'node:stream/consumers'
-import { fileURLToPath } from 'node:url'
 import getPort from 'get-port'
 import { expect, onTestFinished, vi } from 'vitest'
-
-export const WAGGLE = fileURLToPath(new URL('../../apps/cli/bin/waggle.js', import.meta.url))
+import { WAGGLE } from './command.ts'
 
 /** Runs the built command to its end. */
 export async function waggle(env, args, input = '') {

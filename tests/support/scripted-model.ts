@@ -1,8 +1,8 @@
 // Imports no test runner, so that the browser tests can use it too.
-import { once } from 'node:events'
-import { createServer } from 'node:http'
+
 import { json } from 'node:stream/consumers'
 import { setModel, setModelInput } from '@waggle/workflow'
+import { serveOnLoopback } from './loopback.ts'
 
 const BODY_BY_PATH = {
   '/v1/chat/completions': ({
@@ -51,7 +51,7 @@ const BODY_BY_PATH = {
 /** A loopback model. `answer` returns text, `{ toolCalls }`, `{ status, message, headers }`, or a promise of one. */
 export async function serveModel(answer, cleanUp) {
   const model = { answer, requests: [], url: '' }
-  const server = createServer(async (request, response) => {
+  const origin = await serveOnLoopback(cleanUp, async (request, response) => {
     const body = await json(request)
     const call = { headers: request.headers, body, last: body.messages?.at(-1)?.content }
     model.requests.push(call)
@@ -64,9 +64,7 @@ export async function serveModel(answer, cleanUp) {
       ),
     )
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  cleanUp(() => server.close().closeAllConnections())
-  return Object.assign(model, { url: `http://127.0.0.1:${server.address().port}/v1` })
+  return Object.assign(model, { url: `${origin}/v1` })
 }
 
 export const useModel = (host, { url }, options = {}) =>

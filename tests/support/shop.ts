@@ -1,13 +1,12 @@
-import { once } from 'node:events'
-import { createServer } from 'node:http'
 import { text as readText } from 'node:stream/consumers'
+import { serveOnLoopback } from './loopback.ts'
 
 export const SHOP_SECRET = 'the-shops-own-secret'
 
 /** A loopback service that records each request. `respond` returns `{ status, body, headers }` or a promise of it. */
 export async function startShop(cleanUp) {
   const shop = { calls: [], writes: [], url: '', respond: () => ({ body: { total: 40 } }) }
-  const server = createServer(async (request, response) => {
+  const origin = await serveOnLoopback(cleanUp, async (request, response) => {
     const { method, url, headers } = request
     const call = { method, url, headers, body: JSON.parse((await readText(request)) || 'null') }
     shop.calls.push(call)
@@ -15,9 +14,7 @@ export async function startShop(cleanUp) {
     const answer = await shop.respond(call, request)
     response.writeHead(answer.status ?? 200, answer.headers).end(JSON.stringify(answer.body ?? {}))
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  cleanUp(() => server.close().closeAllConnections())
-  return Object.assign(shop, { url: `http://127.0.0.1:${server.address().port}` })
+  return Object.assign(shop, { url: origin })
 }
 
 export const shopManifest = (url) => ({

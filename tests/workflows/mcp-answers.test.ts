@@ -1,16 +1,15 @@
-import { once } from 'node:events'
-import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { guardedNetwork } from '@waggle/core/network'
 import { expect, onTestFinished, test } from 'vitest'
 import { callMcp } from '../../packages/workflow/src/connectors/call-mcp.ts'
+import { serveOnLoopback } from '../support/loopback.ts'
 
 const HEADERS = { 'content-type': 'application/json', 'mcp-session-id': 'one' }
 
 /** Makes a write on a server with sessions, which answers the call as it is told. */
 async function write({ status = 200, ...answer }) {
   const seen = []
-  const server = createServer(async (request, response) => {
+  const url = await serveOnLoopback(onTestFinished, async (request, response) => {
     const { id, method = request.method, params } = request.method === 'POST' ? await json(request) : {}
     const send = (code, body) =>
       response.writeHead(code, HEADERS).end(JSON.stringify({ jsonrpc: '2.0', id, ...body }))
@@ -19,10 +18,8 @@ async function write({ status = 200, ...answer }) {
     else if (method !== 'initialize') response.writeHead(method === 'GET' ? 405 : 202).end()
     else send(200, { result: { ...params, capabilities: { tools: {} }, serverInfo: params.clientInfo } })
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(() => server.close().closeAllConnections())
   const network = guardedNetwork(['127.0.0.1'])
-  const transport = { type: 'mcp', url: `http://127.0.0.1:${server.address().port}` }
+  const transport = { type: 'mcp', url }
   const call = {
     manifest: { transport, timeoutSeconds: 60 },
     name: 'open',

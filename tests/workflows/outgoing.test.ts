@@ -1,5 +1,3 @@
-import { once } from 'node:events'
-import { createServer } from 'node:http'
 import { createSigner, RelaySession } from '@waggle/buzz'
 import { guardedNetwork } from '@waggle/core/network'
 import { generateText } from 'ai'
@@ -8,6 +6,7 @@ import { callHttp } from '../../packages/workflow/src/connectors/call-http.ts'
 import { callMcp } from '../../packages/workflow/src/connectors/call-mcp.ts'
 import { openModel } from '../../packages/workflow/src/models/open-model.ts'
 import { sharedStore } from '../design/support.ts'
+import { serveOnLoopback } from '../support/loopback.ts'
 
 const store = sharedStore()
 
@@ -49,14 +48,12 @@ const PATHS = {
 /** Tries one path against a loopback server that redirects to itself, and says what was looked up and asked for. */
 async function attempt(reach, allowedHosts) {
   const [names, paths] = [[], []]
-  const server = createServer(({ url }, response) => {
+  const origin = await serveOnLoopback(onTestFinished, ({ url }, response) => {
     paths.push(url)
     response.writeHead(307, { location: '/moved' }).end()
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(() => server.close().closeAllConnections())
   const resolve = async (name) => names.push(name) && [{ address: '127.0.0.1', family: 4 }]
-  await reach(guardedNetwork(allowedHosts, resolve), `service.test:${server.address().port}`).catch(() => {})
+  await reach(guardedNetwork(allowedHosts, resolve), `service.test:${new URL(origin).port}`).catch(() => {})
   return { names, paths }
 }
 

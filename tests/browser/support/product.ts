@@ -4,15 +4,13 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
-import { fileURLToPath } from 'node:url'
 import { readSettings } from '@waggle/core/settings'
 import { connect } from '@waggle/db'
 import { openPostgres } from '@waggle/db/local'
 import { startTestRelay } from '@waggle/test-relay'
 import getPort from 'get-port'
 import { OAuth2Server } from 'oauth2-mock-server'
-
-const WAGGLE = fileURLToPath(new URL('../../../apps/cli/bin/waggle.js', import.meta.url))
+import { WAGGLE } from '../../support/command.ts'
 
 /** The built product under `waggle up`, with a stand-in relay and an OpenID provider on loopback. */
 export async function startProduct() {
