@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process'
 import { cpSync, rmSync, writeFileSync } from 'node:fs'
 import { toolCommands } from '@waggle/tools/commands'
-import { build } from 'esbuild'
+import { build, type Plugin } from 'esbuild'
 import { licenceNotices } from './licence-notices.ts'
 
 const shared = {
@@ -13,6 +13,12 @@ const shared = {
   logLevel: 'warning',
 } as const
 
+// esbuild cannot shake them out, and they are a third of what every command loads. Zod imports English by itself.
+const withoutZodLocales: Plugin = {
+  name: 'without-zod-locales',
+  setup: ({ onLoad }) => onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: '' })),
+}
+
 rmSync('dist', { recursive: true, force: true })
 await build({
   ...shared,
@@ -20,6 +26,7 @@ await build({
   outdir: 'dist/lib',
   // Each command loads only what it uses.
   splitting: true,
+  plugins: [withoutZodLocales],
   banner: {
     js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
   },

@@ -4,42 +4,49 @@ import { Refusal } from '@waggle/core/errors'
 import { readSettings } from '@waggle/core/settings'
 import type { AppRouter } from '@waggle/web/api'
 import { connectTo } from './client/remote.ts'
+import { type Fetch, lightFetch } from './light-fetch.ts'
+import { runningServer } from './local-api/hand-over.ts'
+import type { Agent } from './local-api/protocol.ts'
 import type { Program } from './main.ts'
 
 export type Api = TRPCClient<AppRouter>
+
+export interface ApiOptions {
+  /** Who a design command is on the data folder. Any other command is the host. */
+  designer?: Agent
+  /** Holds the database itself, so that it goes on when `waggle up` stops. */
+  isLongLived?: boolean
+}
 
 /** Runs a command against the server that `WAGGLE_URL` names, or else against the data folder, through one API. */
 export async function withApi<Result>(
   program: Program,
   action: (api: Api) => Promise<Result>,
-  /** Who to be on the data folder. */
-  actAs = async (host: Caller): Promise<Caller> => host,
+  { designer, isLongLived }: ApiOptions = {},
 ): Promise<Result> {
-  const { WAGGLE_URL, WAGGLE_API_KEY } = readSettings()
+  const settings = readSettings()
+  const { WAGGLE_URL, WAGGLE_API_KEY } = settings
+  const { tenant } = program.opts()
   if (WAGGLE_URL) {
     if (!WAGGLE_API_KEY)
       throw new Refusal('unauthenticated', 'WAGGLE_URL is set, so WAGGLE_API_KEY is needed too.')
-    if (program.opts().tenant)
-      throw new Refusal('invalid', 'With WAGGLE_URL, the API key decides the tenant.')
-    return action(connectTo(WAGGLE_URL, WAGGLE_API_KEY)).catch(explain)
+    if (tenant) throw new Refusal('invalid', 'With WAGGLE_URL, the API key decides the tenant.')
+    return action(connectTo(WAGGLE_URL, WAGGLE_API_KEY, lightFetch({}))).catch(explain)
   }
-  const [{ handleApiRequest }, { createLog }] = await Promise.all([
-    import('@waggle/web/api'),
+  const through = (fetch: Fetch): Promise<Result> =>
+    action(
+      createTRPCClient({ links: [httpLink<AppRouter>({ url: 'http://data-folder/api/trpc', fetch })] }),
+    ).catch(explain)
+  const context = { settings, tenant, designer }
+  const server = isLongLived ? null : await runningServer(context)
+  if (server) return through(server)
+  const [{ apiFor }, { createLog }] = await Promise.all([
+    import('./local-api/answer.ts'),
     import('@waggle/core/log'),
   ])
   return onHost(program, async (host) => {
-    const caller = await actAs(host)
-    const context = {
-      db: caller.db,
-      settings: caller.settings,
-      log: createLog(caller.settings, 'cli'),
-      caller,
-    }
-    const link = httpLink<AppRouter>({
-      url: 'http://data-folder/api/trpc',
-      fetch: (url, init) => handleApiRequest(new Request(url, init), context),
-    })
-    return action(createTRPCClient({ links: [link] })).catch(explain)
+    const api = await apiFor(host, context, createLog(settings, 'cli'))
+    return through((url, init) => api(new Request(String(url), init)))
   })
 }
 
@@ -57,6 +64,12 @@ export async function onHost<Result>(
 
 export function explain(error: unknown): never {
   if (!isTRPCClientError<AppRouter>(error)) throw error
-  if (!error.data) throw new Refusal('unavailable', 'No Waggle server answers at WAGGLE_URL.')
+  if (!error.data)
+    throw new Refusal(
+      'unavailable',
+      readSettings().WAGGLE_URL
+        ? 'No Waggle server answers at WAGGLE_URL.'
+        : 'Waggle stopped before it answered. Check whether the command took effect, and run it again if not.',
+    )
   throw Object.assign(new Refusal('invalid', error.message), { problems: error.data.problems })
 }

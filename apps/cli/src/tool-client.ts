@@ -2,16 +2,15 @@ import { getUntypedClient } from '@trpc/client'
 import { Refusal } from '@waggle/core/errors'
 import { readSettings } from '@waggle/core/settings'
 import type { ToolCommand } from '@waggle/tools/commands'
-import { type Api, withApi } from './api.ts'
+import { type Api, type ApiOptions, withApi } from './api.ts'
+import type { Agent } from './local-api/protocol.ts'
 import type { Program } from './main.ts'
 
 /** Put in by the bundler, from the catalogue. */
 declare const BUILT_TOOL_COMMANDS: ToolCommand[]
 export const TOOL_COMMANDS = BUILT_TOOL_COMMANDS
 
-export interface ActingAs {
-  agent?: string
-  projectId?: string
+export interface ActingAs extends Agent {
   /** Acts with the key that `waggle pack connect` saved for it. */
   persona?: string
 }
@@ -25,6 +24,7 @@ export async function withToolApi<Result>(
   program: Program,
   { agent, projectId, persona }: ActingAs,
   action: (api: Api) => Promise<Result>,
+  { isLongLived }: Pick<ApiOptions, 'isLongLived'> = {},
 ): Promise<Result> {
   if (persona !== undefined) {
     if ((agent ?? projectId) !== undefined)
@@ -39,7 +39,5 @@ export async function withToolApi<Result>(
       'invalid',
       'WAGGLE_API_KEY decides who acts, and in which project. Unset it, or leave out the flag.',
     )
-  return withApi(program, action, async (host) =>
-    (await import('./identity.ts')).localCaller(host, agent, projectId),
-  )
+  return withApi(program, action, { designer: { agent, projectId }, isLongLived })
 }

@@ -1,7 +1,7 @@
 import { finished } from 'node:stream/promises'
 import { readSettings } from '@waggle/core/settings'
 import { attachFile, within } from '@waggle/tools/files'
-import { explain } from '../api.ts'
+import { type Api, explain } from '../api.ts'
 import { stopRequested } from '../launch/lifetime.ts'
 import type { Program } from '../main.ts'
 import { example } from '../output.ts'
@@ -31,7 +31,7 @@ export function addMcpCommand(program: Program): void {
         projectId,
         persona,
       }
-      await withToolApi(program, actingAs, async (api) => {
+      const serve = async (api: Api): Promise<void> => {
         const { person, tools } = await api.account.me.query()
         if (person) throw agentKeyNeeded()
         const server = serveMcpOnStdio(
@@ -41,6 +41,7 @@ export function addMcpCommand(program: Program): void {
         )
         await Promise.race([finished(process.stdin), stopRequested()])
         await server.close()
-      })
+      }
+      await withToolApi(program, actingAs, serve, { isLongLived: true })
     })
 }

@@ -4,6 +4,7 @@ import { newId } from '@waggle/core/ids'
 import { type Log, purgeRestrictedLog } from '@waggle/core/log'
 import { repeat } from '@waggle/core/loop'
 import { keysFolder, retentionCutOff, type Settings } from '@waggle/core/settings'
+import { serveCommands } from '../local-api/serve.ts'
 import type { Store } from '../store.ts'
 import { drain, startNextServer } from './next-server.ts'
 import { assertPortFree } from './ports.ts'
@@ -29,9 +30,10 @@ export async function runWeb(settings: Settings, port: number, probePort?: numbe
 async function startWeb(
   settings: Settings,
   port: number,
-  { db, url }: Store,
+  store: Store,
   log: Log,
 ): Promise<{ stop(): Promise<void> }> {
+  const { db, url } = store
   Object.assign(process.env, {
     // Next changes the working folder, so a relative path would come to mean something else.
     WAGGLE_DATA: settings.WAGGLE_DATA,
@@ -43,6 +45,7 @@ async function startWeb(
   })
   const localUrl = dashboardUrl({ ...settings, WAGGLE_PUBLIC_URL: undefined }, port)
   const server = await startNextServer(settings.WAGGLE_HOST, port, localUrl)
+  const commands = await serveCommands(settings, store, log)
 
   const leaseSeconds = settings.WAGGLE_LEASE_SECONDS
   const handshake = { processId: newId(), roles: ['web'], queue: null, leaseSeconds }
@@ -56,7 +59,7 @@ async function startWeb(
   ]
   return {
     async stop() {
-      await drain(server)
+      await Promise.all([drain(server), commands && drain(commands)])
       await Promise.all(stopUpkeep.map((stop) => stop()))
       await reportStopped(db, handshake.processId).catch(() => {})
     },

@@ -26,6 +26,8 @@ import { vaultRouter } from './routers/vault.ts'
 import { workflowsRouter } from './routers/workflows.ts'
 import { type ApiContext, router } from './trpc.ts'
 
+export { errorResponse } from './trpc.ts'
+
 export const appRouter = router({
   account: accountRouter,
   alerts: alertsRouter,

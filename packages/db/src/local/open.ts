@@ -13,8 +13,13 @@ export interface Postgres {
 
 const HOLDER = 'waggle-holder'
 
-export const hasLocalDatabase = (settings: Settings): boolean =>
-  existsSync(join(settings.WAGGLE_DATA, 'postgres', 'data'))
+const folderOf = (settings: Settings): string => join(settings.WAGGLE_DATA, 'postgres')
+
+export const hasLocalDatabase = (settings: Settings): boolean => existsSync(join(folderOf(settings), 'data'))
+
+/** Where these settings lead at the moment. It starts nothing. */
+export const databaseUrlOf = (settings: Settings): string =>
+  settings.DATABASE_URL ?? new Cluster(folderOf(settings), settings.WAGGLE_POSTGRES_BIN).url
 
 /**
  * `DATABASE_URL`, or else the data folder's own server. Each process that needs that server holds one connection
@@ -23,7 +28,7 @@ export const hasLocalDatabase = (settings: Settings): boolean =>
 export async function openPostgres(settings: Settings): Promise<Postgres> {
   if (settings.DATABASE_URL) return { url: settings.DATABASE_URL, close: async () => {} }
 
-  const folder = join(settings.WAGGLE_DATA, 'postgres')
+  const folder = folderOf(settings)
   mkdirSync(folder, { recursive: true, mode: 0o700 })
   const cluster = new Cluster(folder, settings.WAGGLE_POSTGRES_BIN)
   let isClosing = false
