@@ -1,8 +1,11 @@
 import type { Measure } from '../measure.ts'
 import { PAIRINGS } from '../pipeline/peers.ts'
 import { burst } from './burst.ts'
+import { calls } from './calls.ts'
 import { catchUpAfterDowntime } from './catch-up.ts'
 import { crowded } from './crowded.ts'
+import { dashboard } from './dashboard.ts'
+import { evidence } from './evidence.ts'
 import { idle } from './idle.ts'
 import { memory } from './memory.ts'
 import { ping } from './ping.ts'
@@ -18,6 +21,9 @@ export const MEASURES: Measure[] = [
   catchUpAfterDowntime,
   quota,
   crowded,
+  dashboard,
+  evidence,
+  calls,
   memory,
   soak,
 ]

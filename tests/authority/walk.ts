@@ -1,23 +1,18 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { appRouter } from '@waggle/web/api'
+import { appFiles } from '../support/app-files.ts'
 import { PROCEDURES, ROUTES } from './expectations.ts'
-
-const APP_FOLDER = new URL('../../apps/web/src/app/', import.meta.url)
 
 export const existingProcedures = () => Object.keys(appRouter._def.procedures)
 
-/** `METHOD /pattern` for each page and each method of each route, read from the folders that Next serves. */
+/** `METHOD /pattern` for each page and each method of each route. */
 export const existingRoutes = () =>
-  readdirSync(APP_FOLDER, { recursive: true }).flatMap((file) => {
-    const [, folder, kind] = /^(.*?)\/?\b(page|route)\.[jt]sx?$/.exec(file) ?? []
-    if (!kind) return []
+  appFiles().flatMap(({ file, path, kind }) => {
     const methods =
       kind === 'page'
         ? ['GET']
-        : readFileSync(new URL(file, APP_FOLDER), 'utf8').match(
-            /\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)\b/g,
-          )
-    return [...new Set(methods)].map((method) => `${method} /${folder.replace(/\([^)]*\)\/?/g, '')}`)
+        : readFileSync(file, 'utf8').match(/\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)\b/g)
+    return [...new Set(methods)].map((method) => `${method} ${path}`)
   })
 
 export async function send(world, caller, { method = 'GET', path, json, form, accept }) {

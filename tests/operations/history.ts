@@ -1,11 +1,18 @@
-const idAt = (salt) =>
+import type pg from 'pg'
+
+const idAt = (salt: string): string =>
   `(lpad(to_hex((extract(epoch FROM at) * 1000)::bigint), 12, '0') || '7${salt}8' || left(md5(n || c.id::text), 15))::uuid`
 
 /**
  * Writes made-up history for a tenant's channels, spread evenly over a span that ends now. Of each hundred events two are
  * denied and one fails. A reply takes 20 to 218 ms, or ten times as long for one event in ten.
  */
-export const addHistory = (db, events, span, tenantId = null) =>
+export const addHistory = (
+  db: { pool: Pick<pg.ClientBase, 'query'> },
+  events: number,
+  span: string,
+  tenantId: string | null = null,
+): Promise<unknown> =>
   db.pool.query(
     `WITH channels AS (
       SELECT *, row_number() OVER (ORDER BY id) - 1 AS place, count(*) OVER () AS total FROM "Channel"
