@@ -66,7 +66,7 @@ async function furnish(defer: Defer, { host, api }: Product, relay: TestRelay): 
       'deadLetters.list': [...filters, { state: 'dismissed' }, { reason: 'model_unavailable' }],
       'engagements.get': [{ name: 'study' }],
       'governance.actions': [...filters, { state: 'failed' }],
-      'governance.asks': [{ kind: 'approval' }, { kind: 'handoff' }],
+      'governance.asks': [{ kind: 'approval' }, { kind: 'approval', state: 'answered' }, { kind: 'handoff' }],
       'inbox.get': [{ id: run.inboxId }],
       'inbox.list': [...filters, { channel }, { state: 'ignored' }, { reason: 'actor_unmapped' }],
       'mappings.get': [{ name: MAPPING }],

@@ -1,8 +1,8 @@
 // Everything is bundled, so the installed package has no dependencies and no install scripts.
 import { execFileSync } from 'node:child_process'
 import { cpSync, rmSync, writeFileSync } from 'node:fs'
-import { toolCommands } from '@waggle/tools/commands'
-import { build, type Plugin } from 'esbuild'
+import { build } from 'esbuild'
+import { bundleCommand } from './bundle-command.ts'
 import { licenceNotices } from './licence-notices.ts'
 
 const shared = {
@@ -13,25 +13,8 @@ const shared = {
   logLevel: 'warning',
 } as const
 
-// esbuild cannot shake them out, and they are a third of what every command loads. Zod imports English by itself.
-const withoutZodLocales: Plugin = {
-  name: 'without-zod-locales',
-  setup: ({ onLoad }) => onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: '' })),
-}
-
 rmSync('dist', { recursive: true, force: true })
-await build({
-  ...shared,
-  entryPoints: ['src/main.ts', 'src/file-reader.ts'],
-  outdir: 'dist/lib',
-  // Each command loads only what it uses.
-  splitting: true,
-  plugins: [withoutZodLocales],
-  banner: {
-    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
-  },
-  define: { BUILT_TOOL_COMMANDS: JSON.stringify(toolCommands()) },
-})
+await bundleCommand(shared)
 // The migrator looks for them one folder above its own code, and the signing library beside its own.
 cpSync('../../packages/db/migrations', 'dist/migrations', { recursive: true })
 cpSync(new URL('secp256k1.wasm', import.meta.resolve('tiny-secp256k1')), 'dist/lib/secp256k1.wasm')

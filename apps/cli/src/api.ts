@@ -1,13 +1,12 @@
-import { createTRPCClient, httpLink, isTRPCClientError, type TRPCClient } from '@trpc/client'
+import { isTRPCClientError, type TRPCClient } from '@trpc/client'
 import type { Caller } from '@waggle/access'
 import { Refusal } from '@waggle/core/errors'
 import { readSettings } from '@waggle/core/settings'
 import type { AppRouter } from '@waggle/web/api'
-import { connectTo } from './client/remote.ts'
-import { type Fetch, lightFetch } from './light-fetch.ts'
 import { runningServer } from './local-api/hand-over.ts'
 import type { Agent } from './local-api/protocol.ts'
 import type { Program } from './main.ts'
+import { apiOver, overHttp, type Send } from './transport.ts'
 
 export type Api = TRPCClient<AppRouter>
 
@@ -27,16 +26,13 @@ export async function withApi<Result>(
   const settings = readSettings()
   const { WAGGLE_URL, WAGGLE_API_KEY } = settings
   const { tenant } = program.opts()
+  const through = (send: Send): Promise<Result> => action(apiOver(send)).catch(explain)
   if (WAGGLE_URL) {
     if (!WAGGLE_API_KEY)
       throw new Refusal('unauthenticated', 'WAGGLE_URL is set, so WAGGLE_API_KEY is needed too.')
     if (tenant) throw new Refusal('invalid', 'With WAGGLE_URL, the API key decides the tenant.')
-    return action(connectTo(WAGGLE_URL, WAGGLE_API_KEY, lightFetch({}))).catch(explain)
+    return through(overHttp(WAGGLE_URL, { headers: { authorization: `Bearer ${WAGGLE_API_KEY}` } }))
   }
-  const through = (fetch: Fetch): Promise<Result> =>
-    action(
-      createTRPCClient({ links: [httpLink<AppRouter>({ url: 'http://data-folder/api/trpc', fetch })] }),
-    ).catch(explain)
   const context = { settings, tenant, designer }
   const server = isLongLived ? null : await runningServer(context)
   if (server) return through(server)
@@ -44,10 +40,7 @@ export async function withApi<Result>(
     import('./local-api/answer.ts'),
     import('@waggle/core/log'),
   ])
-  return onHost(program, async (host) => {
-    const api = await apiFor(host, context, createLog(settings, 'cli'))
-    return through((url, init) => api(new Request(String(url), init)))
-  })
+  return onHost(program, async (host) => through(await apiFor(host, context, createLog(settings, 'cli'))))
 }
 
 /** For what only the data folder's owner can do, and no API offers. */

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { z } from 'zod'
+// As a namespace, so that the bundler can leave the rest of Zod out of what every command loads.
+import * as z from 'zod'
 import { assertNoProblems, parseOrRefuse } from './errors.ts'
 
 const commaList = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean))

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Settings } from '@waggle/core/settings'
 
@@ -6,8 +6,8 @@ import type { Settings } from '@waggle/core/settings'
 const MAX_SOCKET_PATH_BYTES = 103
 
 export const CONTEXT_HEADER = 'waggle-command'
-/** Answers 200 if the server can stand in for the command. */
-export const GREETING_PATH = '/greeting'
+/** Asks whether the server can stand in for the command. */
+export const GREETING = { path: '/greeting', answer: 'ready' }
 
 export interface Agent {
   agent?: string
@@ -22,8 +22,8 @@ export interface CommandContext {
   designer: Agent | undefined
 }
 
-/** The bundle's files are named by their content, so this differs between any two builds. */
-export const thisBuild = (): string => readdirSync(new URL('.', import.meta.url)).join()
+/** The bundler's digest of all the code. */
+export const thisBuild = (): string => readFileSync(new URL('build-id', import.meta.url), 'utf8')
 
 export function socketPath({ WAGGLE_DATA }: Settings): string | null {
   const path = join(WAGGLE_DATA, 'run', 'api.sock')

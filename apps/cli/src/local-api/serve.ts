@@ -2,17 +2,16 @@ import { once } from 'node:events'
 import { chmodSync, mkdirSync, rmSync } from 'node:fs'
 import { createServer, type IncomingMessage, type Server } from 'node:http'
 import { dirname } from 'node:path'
-import { buffer } from 'node:stream/consumers'
+import { text } from 'node:stream/consumers'
 import { hostCaller } from '@waggle/access'
 import type { Log } from '@waggle/core/log'
 import type { Settings } from '@waggle/core/settings'
 import { databaseUrlOf } from '@waggle/db/local'
 import type { Store } from '../store.ts'
-import { CONTEXT_HEADER, type CommandContext, GREETING_PATH, socketPath, thisBuild } from './protocol.ts'
+import { CONTEXT_HEADER, type CommandContext, GREETING, socketPath, thisBuild } from './protocol.ts'
 
 /** A query's input is in its address. */
 const MAX_HEADER_BYTES = 4_000_000
-const MISDIRECTED = 421
 
 /**
  * Answers the commands of the data folder's owner, which spares each of them loading the store. Only that owner can
@@ -23,19 +22,17 @@ export async function serveCommands(settings: Settings, store: Store, log: Log):
   if (!path) return null
   const build = thisBuild()
 
-  async function answer(request: IncomingMessage): Promise<Response> {
+  async function answer(request: IncomingMessage): Promise<string> {
     const context: CommandContext & { build: string } = JSON.parse(
       decodeURIComponent(String(request.headers[CONTEXT_HEADER])),
     )
-    if (context.build !== build || databaseUrlOf(context.settings) !== store.url)
-      return new Response(null, { status: MISDIRECTED })
-    return request.url === GREETING_PATH ? new Response() : answerCall(request, context, store, log)
+    if (context.build !== build || databaseUrlOf(context.settings) !== store.url) return ''
+    return request.url === GREETING.path ? GREETING.answer : answerCall(request, context, store, log)
   }
 
   const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES }, async (request, response) => {
     try {
-      const answered = await answer(request)
-      response.writeHead(answered.status).end(await answered.text())
+      response.end(await answer(request))
     } catch (error) {
       log.failure('a command could not be answered', error)
       response.destroy()
@@ -58,16 +55,14 @@ async function answerCall(
   context: CommandContext,
   { db }: Store,
   log: Log,
-): Promise<Response> {
+): Promise<string> {
   const [{ apiFor }, { errorResponse }] = await Promise.all([
     import('./answer.ts'),
     import('@waggle/web/api'),
   ])
-  const { method, url } = request
-  const body = method === 'POST' ? await buffer(request) : null
-  const headers = { 'content-type': 'application/json' }
+  const body = await text(request)
   return hostCaller(db, context.settings, context.tenant)
     .then((host) => apiFor(host, context, log))
-    .then((api) => api(new Request(`http://data-folder${url}`, { method, headers, body })))
-    .catch((error: unknown) => errorResponse(error, log))
+    .then((send) => send(request.url ?? '', body))
+    .catch((error: unknown) => errorResponse(error, log).text())
 }
