@@ -17,12 +17,15 @@ export function resolvableLinks({
 
 function* problemsIn(records: CanvasRecords): Generator<FieldProblem> {
   const { artifacts, handoffs, reviews, concerns, measures, gate, registeredKinds } = records
-  const evidenceIds = new Set([...records.evidence.map(({ id }) => id), ...records.withdrawnEvidence])
+  // Most evidence is not cited, so the set is of what is.
+  const unresolved = new Set([...artifacts, ...handoffs].flatMap(({ evidenceIds }) => evidenceIds))
+  for (const { id } of records.evidence) unresolved.delete(id)
+  for (const id of records.withdrawnEvidence) unresolved.delete(id)
   const artifactIds = new Set(artifacts.map(({ id }) => id))
 
   for (const [field, citing] of Object.entries({ artifacts, handoffs }))
     for (const { id, evidenceIds: cited } of citing)
-      for (const missing of cited.filter((each) => !evidenceIds.has(each)))
+      for (const missing of cited.filter((each) => unresolved.has(each)))
         yield { field, message: `${id} cites evidence ${missing}, which this project does not hold` }
 
   const handedOver = handoffs.flatMap((handoff) => handoff.artifactIds.map((artifactId) => ({ artifactId })))

@@ -5,8 +5,8 @@ import { counted, link, sortedBy, text } from '../text.ts'
 
 export function evidenceRegister({ evidence, artifacts, withdrawnEvidence }: CanvasRecords): Block[] {
   const citedIds = new Set(artifacts.flatMap(({ evidenceIds }) => evidenceIds))
-  const cited = evidence.filter(({ id }) => citedIds.has(id))
-  const uncited = evidence.filter(({ id }) => !citedIds.has(id))
+  const byUse = groupBy(evidence, ({ id }) => citedIds.has(id))
+  const [cited, uncited] = [byUse.get(true) ?? [], byUse.get(false) ?? []]
   const sources = [...groupBy(evidence, ({ source }) => source)]
   const summary = `${counted(evidence.length, 'piece')} from ${counted(sources.length, 'source')}; ${cited.length.toLocaleString('en')} cited.`
   return [

@@ -14,11 +14,12 @@ function sourceOf(content: Content): string {
   if (content instanceof Markup) return content.source
   if (typeof content === 'string') return htmlEscape(content.replace(UNWRITABLE, ' '))
   if (typeof content === 'number') return String(Math.round(content * 10) / 10)
-  return content ? content.map(sourceOf).join('') : ''
+  // Unlike `join`, adding strings does not copy them again at each level of nesting.
+  return content ? content.reduce<string>((source, each) => source + sourceOf(each), '') : ''
 }
 
 export function markup(parts: TemplateStringsArray, ...contents: Content[]): Markup {
-  return new Markup(parts.map((part, index) => part + sourceOf(contents[index])).join(''))
+  return new Markup(parts.reduce((source, part, index) => source + sourceOf(contents[index - 1]) + part))
 }
 
 export type Attributes = Record<string, Content>

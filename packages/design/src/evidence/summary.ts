@@ -24,18 +24,22 @@ export interface EvidenceSummary {
 
 const tally = (value: string, from: string): string => `(
   SELECT coalesce(json_agg(t), '[]') FROM (
-    SELECT ${value} AS value, count(*) FROM ${from} WHERE "projectId" = $1 AND ${value} <> ''
+    SELECT ${value} AS value, sum(count) AS count FROM ${from} WHERE ${value} <> ''
     GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ${MAX_VALUES}) t)`
 
+// Each table is read once.
 const selectSummary = statement<[projectId: string], EvidenceSummary>(`
-  SELECT count(*)::int AS total,
-    count(*) FILTER (WHERE id NOT IN (SELECT "evidenceId" FROM "Citation" WHERE "projectId" = $1))::int AS uncited,
-    (SELECT count(*)::int FROM "Origin" WHERE "projectId" = $1) AS origins,
-    ${tally('kind::text', '"Evidence"')} AS kinds,
-    ${tally('source', '"Evidence"')} AS sources,
-    ${tally('tag', '"Evidence", unnest(tags) tag')} AS tags,
-    ${tally('speaker', '"Origin"')} AS speakers
-  FROM "Evidence" WHERE "projectId" = $1`)
+  WITH pieces AS (SELECT kind, source, tags, count(*) FROM "Evidence" WHERE "projectId" = $1 GROUP BY 1, 2, 3),
+    origins AS (SELECT speaker, count(*) FROM "Origin" WHERE "projectId" = $1 GROUP BY 1)
+  SELECT total,
+    total - (SELECT count(*)::int FROM "Evidence" WHERE "projectId" = $1
+      AND id = ANY (ARRAY(SELECT "evidenceId" FROM "Citation" WHERE "projectId" = $1))) AS uncited,
+    (SELECT coalesce(sum(count), 0)::int FROM origins) AS origins,
+    ${tally('kind::text', 'pieces')} AS kinds,
+    ${tally('source', 'pieces')} AS sources,
+    ${tally('tag', 'pieces, unnest(tags) tag')} AS tags,
+    ${tally('speaker', 'origins')} AS speakers
+  FROM (SELECT coalesce(sum(count), 0)::int AS total FROM pieces) counted`)
 
 /** What the register can be filtered by. */
 export async function summariseEvidence(

@@ -5,6 +5,7 @@ import { textSchema } from '@waggle/core/names'
 import { z } from 'zod'
 import { PHASES, type Phase } from '../practice/index.ts'
 import { type Change, changeProject, projectInput } from '../projects/access.ts'
+import { replayChecks } from '../review/factcheck.ts'
 import { approvedArtifacts, type Gate, gateDigest, gateOf, type Receipt, receiptOf } from './gate.ts'
 
 const CLOCK_TOLERANCE_MS = 5 * 60_000
@@ -99,7 +100,7 @@ async function decide(caller: Caller, decision: Decision, check: (gate: Gate) =>
     const earlier = await earlierReceipt(change, decision, person)
     if (earlier) return { phase: project.phase, receipt: earlier, repeated: true }
 
-    const gate = await gateOf(tx, project)
+    const gate = gateOf(project, await replayChecks(tx, project.id))
     const toPhase = check(gate)
     const step = {
       receiptId,

@@ -4,7 +4,7 @@ import type { GateDecision, Project, Transaction } from '@waggle/db'
 import type { CurrentArtifact } from '../artifacts/records.ts'
 import { PHASES, type Phase } from '../practice/index.ts'
 import { type ProjectInput, readProject } from '../projects/access.ts'
-import { type FactCheck, type Finding, replayChecks } from '../review/factcheck.ts'
+import { type FactCheck, type Finding, type Replay, replayChecks } from '../review/factcheck.ts'
 
 export type ApprovedArtifact = { id: string; revision: number; digest: string }
 
@@ -43,8 +43,7 @@ export const gateDigest = (project: Project, toPhase: Phase | null, artifacts: G
 
 export const receiptOf = ({ seq: _seq, ...decision }: GateDecision): Receipt => decision as Receipt
 
-export async function gateOf(tx: Transaction, project: Project): Promise<Gate> {
-  const { report, artifacts: inUse } = await replayChecks(tx, project.id)
+export function gateOf(project: Project, { report, artifacts: inUse }: Replay): Gate {
   const { failures, notes, ...factCheck } = report
   const toPhase = PHASES[PHASES.indexOf(project.phase) + 1] ?? null
   const artifacts = inUse
@@ -90,7 +89,7 @@ export function gateStatus(
   { projectId }: ProjectInput,
 ): Promise<Gate & { receipts: Receipt[] }> {
   return readProject(caller, projectId, async (tx, project) => ({
-    ...(await gateOf(tx, project)),
+    ...gateOf(project, await replayChecks(tx, projectId)),
     receipts: await receiptsOf(tx, projectId),
   }))
 }

@@ -57,10 +57,15 @@ function reviewFault(
   return 'The evidence that its pass cited was withdrawn. Have it reviewed again.'
 }
 
-export async function replayChecks(
-  tx: Transaction,
-  projectId: string,
-): Promise<{ report: FactCheck; artifacts: CurrentArtifact[] }> {
+export interface Replay {
+  report: FactCheck
+  /** Those in use. */
+  artifacts: CurrentArtifact[]
+  /** What they and their current reviews cite. */
+  evidence: EvidenceById
+}
+
+export async function replayChecks(tx: Transaction, projectId: string): Promise<Replay> {
   const [stored] = await checkEvidence(tx, projectId)
   const artifacts = await artifactsInUse(tx, projectId)
   const reviews = await selectCurrentReviews(tx, projectId)
@@ -113,7 +118,7 @@ export async function replayChecks(
       .slice(0, MAX_LISTED)
       .map((id) => `The author of ${id} is unresolved, so nothing shows that its reviewer was someone else.`),
   }
-  return { report, artifacts }
+  return { report, artifacts, evidence }
 }
 
 /** Replays integrity, acceptance and review for the evidence and for every artifact that is not retired. */

@@ -1,11 +1,11 @@
 import type { CanvasRecords, EvidenceRecord, Statement } from '@waggle/canvas'
 import { type Project, statement, type Transaction } from '@waggle/db'
 import {
-  artifactsInUse,
   citedIds,
   evidenceRedactor,
   gateOf,
   receiptsOf,
+  replayChecks,
   reviewChain,
   WITH_CURRENT_REVISION,
 } from '@waggle/design'
@@ -51,14 +51,14 @@ export async function loadRecords(
 ): Promise<CanvasRecords> {
   const { id: projectId, name, client, service, phase, fictional } = project
   const where = { projectId }
-  const inUse = await artifactsInUse(tx, projectId)
+  const replay = await replayChecks(tx, projectId)
+  const inUse = replay.artifacts
   const reviews = await reviewChain(tx, projectId)
   const handoffs = await tx.handoff.findMany({ where, orderBy: { id: 'asc' } })
   const { planned, observed } = await rowsOf(tx, projectId)
   const citedBy = new Map(inUse.map(({ id, nodes }) => [id, citedIds(nodes)]))
   // A relay keeps every revision, so words that reach the Canvas could never be withdrawn.
-  const redact = await evidenceRedactor(tx, projectId, [
-    ...[...citedBy.values()].flat(),
+  const redact = await evidenceRedactor(tx, projectId, replay.evidence, [
     ...citedIds(reviews.flatMap(({ rows }) => rows)),
     ...handoffs.flatMap(({ evidenceIds }) => evidenceIds),
   ])
@@ -79,7 +79,7 @@ export async function loadRecords(
       fictional: fictional || Boolean(options.fictional),
     },
     channel: { id: options.channelId, name: options.channel },
-    gate: await gateOf(tx, project),
+    gate: gateOf(project, replay),
     receipts: (await receiptsOf(tx, projectId)).map((receipt) => ({
       ...receipt,
       id: receipt.receiptId,
