@@ -4,7 +4,7 @@ import { nameSchema } from '@waggle/core/names'
 import type { MappingStatus, MappingVersion } from '@waggle/db'
 import { z } from 'zod'
 import type { MappingDocument } from './document.ts'
-import { loadDocument } from './view.ts'
+import { loadDocument, mappingView } from './view.ts'
 
 export const mappingVersionInput = z.strictObject({ name: nameSchema, version: z.int32().min(1).optional() })
 
@@ -42,7 +42,7 @@ export async function listMappings(caller: Caller): Promise<MappingSummary[]> {
   })
   return Promise.all(
     mappings.map(async ({ id, name, app, status, version }) => {
-      const { community, agents, channels } = await loadDocument(prisma, id, version)
+      const { community, agents, channels } = (await mappingView(prisma, id, version)).document
       const summary = { name, app: app.name, status, version, community: community.host }
       return { ...summary, agents: agents.map((agent) => agent.name), channelCount: channels.length }
     }),

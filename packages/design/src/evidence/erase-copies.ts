@@ -1,15 +1,17 @@
 import { isDeepStrictEqual } from 'node:util'
-import { groupBy } from '@waggle/core/collections'
+import { chunk } from '@waggle/core/collections'
 import type { Transaction } from '@waggle/db'
 import { revisionDigest, type StoredRevision } from '../artifacts/records.ts'
 import type { PlanStep } from '../orchestration/plans.ts'
 import { type ArtifactNode, eraseQuotations, type Kind, kindOf, nodeTypeOf } from '../practice/index.ts'
 import type { StoredReview } from '../review/records.ts'
 import { ELSEWHERE, type Erase, eraserOf, WHERE_CITED } from './eraser.ts'
-import { citedIds, loadEvidence } from './facts.ts'
+import { citedIds, type EvidenceById, loadEvidence } from './facts.ts'
 import { isQuotedFrom } from './words.ts'
 
 const PROSE_FIELDS = ['text', 'longText', 'quotation', 'list']
+/** Each is loaded with all its revisions. */
+const ARTIFACTS_AT_ONCE = 25
 
 /** The bodies that were just erased, by evidence id. */
 export type ErasedBodies = ReadonlyMap<string, string>
@@ -32,15 +34,18 @@ function eraseProse(kind: Kind, node: ArtifactNode, erase: (text: string) => str
   return { ...node, label: erase(node.label), fields }
 }
 
+const citedIn = (revisions: StoredRevision[], reviews: StoredReview[]): string[] =>
+  citedIds([...revisions.flatMap(({ nodes }) => nodes), ...reviews.flatMap(({ rows }) => rows)])
+
 /** Returns whether its current revision lost text or evidence. */
 async function eraseFromArtifact(
   { tx, projectId, erased, eraserFor }: Erasure,
   kind: Kind,
   revisions: StoredRevision[],
   reviews: StoredReview[],
+  standing: EvidenceById,
 ): Promise<boolean> {
-  const cited = citedIds([...revisions.flatMap(({ nodes }) => nodes), ...reviews.flatMap(({ rows }) => rows)])
-  const standing = await loadEvidence(tx, projectId, cited)
+  const cited = citedIn(revisions, reviews)
   const bodiesOf = (ids: string[]): string[] => ids.flatMap((id) => standing.get(id)?.body ?? [])
   const eraseSparing = eraserFor(cited)
   const erase = (text: string): string => eraseSparing(text, bodiesOf(cited))
@@ -83,23 +88,29 @@ async function eraseFromArtifact(
 async function eraseFromArtifacts(erasure: Erasure): Promise<string[]> {
   const { tx, projectId } = erasure
   const where = { projectId }
-  const reviews = groupBy(
-    (await tx.review.findMany({ where })) as StoredReview[],
-    ({ artifactId }) => artifactId,
-  )
   const flagged: string[] = []
-  for (const { id, kind, status } of await tx.artifact.findMany({ where, orderBy: { id: 'asc' } })) {
-    const revisions = await tx.revision.findMany({
-      where: { projectId, artifactId: id },
+  for (const artifacts of chunk(
+    await tx.artifact.findMany({ where, orderBy: { id: 'asc' } }),
+    ARTIFACTS_AT_ONCE,
+  )) {
+    const these = { projectId, artifactId: { in: artifacts.map(({ id }) => id) } }
+    const revisions = (await tx.revision.findMany({
+      where: these,
       orderBy: { revision: 'asc' },
-    })
-    const isTouched = await eraseFromArtifact(
-      erasure,
-      kindOf(kind),
-      revisions as StoredRevision[],
-      reviews.get(id) ?? [],
-    )
-    if (isTouched && status !== 'retired') flagged.push(id)
+    })) as StoredRevision[]
+    const reviews = (await tx.review.findMany({ where: these })) as StoredReview[]
+    const standing = await loadEvidence(tx, projectId, citedIn(revisions, reviews))
+    for (const { id, kind, status } of artifacts) {
+      const isOwn = ({ artifactId }: { artifactId: string }): boolean => artifactId === id
+      const isTouched = await eraseFromArtifact(
+        erasure,
+        kindOf(kind),
+        revisions.filter(isOwn),
+        reviews.filter(isOwn),
+        standing,
+      )
+      if (isTouched && status !== 'retired') flagged.push(id)
+    }
   }
   await tx.artifact.updateMany({ where: { projectId, id: { in: flagged } }, data: { flagged: true } })
   return flagged
