@@ -154,6 +154,16 @@ test.each([
   expect(result.error.cause.message).toContain('did not ask')
 })
 
+test('an agent that goes ahead with a denied call is stopped, and one that gives it up is not', async () => {
+  const endingWith = (status) =>
+    runStub([
+      ['ask', { toolCallId: 'a', kind: 'execute' }],
+      ['update', { sessionUpdate: 'tool_call_update', toolCallId: 'a', status }],
+    ])
+  expect(await endingWith('completed')).toMatchObject({ kind: 'failed', fault: 'agent_refused' })
+  expect(await endingWith('failed')).toMatchObject({ kind: 'answered' })
+})
+
 test('what the policy allows, and reading its own folder, need no request', async () => {
   const calls = [at('fetch'), at('read', 'a'), at('search')].map((call) =>
     toolCall({ ...call, status: 'completed' }),

@@ -15,7 +15,7 @@ export class Turn {
   readonly permissions = { granted: 0, denied: 0 }
   /** Calls in progress. A later message about one carries only the fields that changed. */
   readonly #calls = new Map<string, ToolCallUpdate>()
-  readonly #askedFor = new Set<string>()
+  readonly #granted = new Set<string>()
   #text = ''
   #messageId?: string | null
 
@@ -49,10 +49,13 @@ export class Turn {
       const call = this.#track(update)
       if (
         call.status === 'completed' &&
-        !this.#askedFor.has(call.toolCallId) &&
+        !this.#granted.has(call.toolCallId) &&
         oversteps(this.policy, call)
       ) {
-        throw new Refusal('forbidden', `The agent did not ask before a call of the kind "${call.kind}".`)
+        throw new Refusal(
+          'forbidden',
+          `The agent did not ask, or was denied, before a call of the kind "${call.kind}".`,
+        )
       }
       if (call.status === 'completed' || call.status === 'failed') this.#calls.delete(call.toolCallId)
     }
@@ -63,7 +66,7 @@ export class Turn {
     const offered = (kind: string): string | undefined =>
       options.find((option) => option.kind === kind)?.optionId
     const grant = isAllowed(this.policy, this.#track(toolCall)) ? offered('allow_once') : undefined
-    this.#askedFor.add(toolCall.toolCallId)
+    if (grant !== undefined) this.#granted.add(toolCall.toolCallId)
     this.permissions[grant === undefined ? 'denied' : 'granted']++
     const optionId = grant ?? offered('reject_once') ?? offered('reject_always')
     return { outcome: optionId === undefined ? { outcome: 'cancelled' } : { outcome: 'selected', optionId } }
