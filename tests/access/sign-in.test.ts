@@ -98,8 +98,12 @@ describe('by password', () => {
     await expect.poll(() => answers).toEqual(Array(7).fill(expect.stringMatching(/^unavailable/)))
     expect(check).toHaveBeenCalledOnce()
     expect(await attempt(db, { email, password: PASSWORD })).toBe('in')
+    // A password that was never checked is no wrong guess, however often it is tried.
+    const fromNewPlace = () => attempt(db, { email, password: PASSWORD }, 'a new place')
+    for (let tries = 0; tries < 11; tries++) expect(await fromNewPlace()).toMatch(/^unavailable/)
     open(false)
     await Promise.all(flood)
+    expect(await fromNewPlace()).toBe('in')
   })
 
   test('malformed credentials read as wrong ones', async () => {

@@ -55,8 +55,11 @@ async function tryAccount(db: Database, guess: Guess, { id, passwordHash }: Acco
     if ((await counters.penalty(keys[count])).consumedPoints > MAX_GUESSES[count]) return 'locked'
 
   const check = (): Promise<boolean> => passwordMatches(guess.password, passwordHash)
-  if (!isFamiliar && strangers.pendingCount >= MAX_WAITING_CHECKS)
+  if (!isFamiliar && strangers.pendingCount >= MAX_WAITING_CHECKS) {
+    // Nothing was guessed. The sender's own count stands, so that a flood still wears itself out.
+    await Promise.all([counters.reward(keys.pair), counters.reward(keys.account)])
     throw new Refusal('unavailable', 'Too many people are signing in. Try again in a minute.')
+  }
   if (!(await (isFamiliar ? check() : strangers(check)))) return 'wrong'
 
   await counters.delete(keys.pair)
