@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import { createApp, generateSigner, hostCaller, rotateVaultKeys } from '@waggle/access'
 import { getRestore, resumeAfterRestore } from '@waggle/bridge'
@@ -112,6 +112,10 @@ test('a bad file or a bad request is refused, and changes nothing', async () => 
   ]) {
     await expect(backUp(from, resolve(folder, path), lock), message).rejects.toThrow(message)
   }
+  const contested = join(scratchFolder(), 'backup.age')
+  const takeName = () => writeFileSync(contested, 'made meanwhile')
+  await expect(backUp(settings, contested, { recipient }, takeName)).rejects.toThrow('exists')
+  expect(filesIn(dirname(contested))).toEqual({ 'backup.age': 'made meanwhile' })
   expect(readdirSync(folder)).toEqual([])
   expect(readFileSync(file).equals(whole)).toBe(true)
 })

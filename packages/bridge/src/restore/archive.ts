@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { createWriteStream } from 'node:fs'
+import { createWriteStream, existsSync } from 'node:fs'
 import { open, rename, rm } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { pipeline as connect, type Duplex, Readable } from 'node:stream'
@@ -49,6 +49,10 @@ export function encrypterFor(lock: Lock): Encrypter {
   }
 }
 
+export function assertUnused(path: string): void {
+  if (existsSync(path)) throw new Refusal('conflict', `${path} exists. Choose another name.`)
+}
+
 /** The file appears only once it is whole and on disk. */
 export async function writeArchive(
   path: string,
@@ -62,6 +66,8 @@ export async function writeArchive(
       fromWeb(await encrypter.encrypt(toWeb(through(Readable.from(content, { objectMode: false }), gzip)))),
       createWriteStream(aside, { flags: 'wx', mode: 0o600, flush: true }),
     )
+    // Again, since writing can take minutes.
+    assertUnused(path)
     await rename(aside, path)
     const folder = await open(dirname(path))
     await folder.sync().finally(() => folder.close())

@@ -6,7 +6,7 @@ import { configurationFile, keysFolder, type Settings } from '@waggle/core/setti
 import { connect } from '@waggle/db'
 import { hasLocalDatabase, openPostgres } from '@waggle/db/local'
 import { type ReadTable, readSnapshot } from '@waggle/db/snapshot'
-import { encrypterFor, type Lock, measureLines, writeArchive } from './archive.ts'
+import { assertUnused, encrypterFor, type Lock, measureLines, writeArchive } from './archive.ts'
 import { FORMAT, type Header, type OnProgress, rowCounter, type Summary, summaryOf } from './header.ts'
 
 /** Writes the database as of one instant, with the keys that open it. Waggle can go on running. */
@@ -17,7 +17,7 @@ export async function backUp(
   onProgress: OnProgress = () => {},
 ): Promise<Summary> {
   const encrypter = encrypterFor(lock)
-  if (existsSync(path)) throw new Refusal('conflict', `${path} exists. Choose another name.`)
+  assertUnused(path)
   if (!settings.DATABASE_URL && !hasLocalDatabase(settings))
     throw new Refusal(
       'not_found',
