@@ -1,7 +1,9 @@
+import { groupBy } from '@waggle/core/collections'
 import { parseOrRefuse } from '@waggle/core/errors'
-import { checkMention, type JoinedRuntime } from './check-mention.ts'
+import { checkMention } from './check-mention.ts'
 import { distinct, type Finding, finding, type RepairStep, repairPlanOf } from './findings.ts'
 import { type AuditInput, auditInput, type Roster, type Runtime } from './input.ts'
+import { indexRuntimes, type JoinedRuntime, type Runtimes } from './runtimes.ts'
 
 export const INVALID_INPUT = "The audit's input is not valid."
 
@@ -78,9 +80,9 @@ function* checkRuntime(persona: string, runtime: Runtime, isMember: boolean | nu
     yield finding('not_a_member', persona, "Its key is not on the channel's roster.", [pubkey])
 }
 
-function* checkSharedKeys(persona: string, own: Runtime[], all: JoinedRuntime[]): Generator<Finding> {
-  const keys = new Set(distinct(own.map(({ pubkey }) => pubkey)))
-  const shared = all.filter((other) => other.persona !== persona && keys.has(other.pubkey ?? ''))
+function* checkSharedKeys(persona: string, own: Runtime[], all: Runtimes): Generator<Finding> {
+  const keys = distinct(own.map(({ pubkey }) => pubkey))
+  const shared = keys.flatMap(all.withKey).filter((other) => other.persona !== persona)
   if (shared.length === 0) return
   const others = distinct(shared.map((other) => other.persona ?? 'a runtime with no persona')).join(', ')
   const sharedKeys = shared.map(({ pubkey }) => pubkey)
@@ -90,17 +92,15 @@ function* checkSharedKeys(persona: string, own: Runtime[], all: JoinedRuntime[])
 /** Pure: it reads nothing, changes nothing, and never picks between candidates. */
 export function auditIdentities(input: AuditInput): IdentityAudit {
   const roster = parseOrRefuse(auditInput, input, INVALID_INPUT)
-  const allRuntimes = joinRuntimes(roster)
+  const allRuntimes = indexRuntimes(joinRuntimes(roster))
+  const definitionsOf = groupBy(roster.definitions, ({ persona }) => persona)
   const members = roster.members && new Set(roster.members.map(({ pubkey }) => pubkey))
   const isMember = ({ pubkey }: Runtime): boolean | null => (members && pubkey ? members.has(pubkey) : null)
 
   const findings: Finding[] = []
   const personas = [...new Set(roster.personas)].map((persona): PersonaIdentity => {
-    const definitions = roster.definitions
-      .filter((definition) => definition.persona === persona)
-      .map(({ slug }) => slug)
-      .sort()
-    const runtimes = allRuntimes.filter((runtime) => runtime.persona === persona)
+    const definitions = (definitionsOf.get(persona) ?? []).map(({ slug }) => slug).sort()
+    const runtimes = allRuntimes.ofPersona(persona)
     const own = [
       ...checkCounts(persona, definitions, runtimes),
       ...runtimes.flatMap((runtime) => [...checkRuntime(persona, runtime, isMember(runtime))]),

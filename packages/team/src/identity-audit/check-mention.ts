@@ -1,24 +1,18 @@
 import { distinct, type Finding, finding } from './findings.ts'
 import type { Mention, Runtime } from './input.ts'
+import { folded, type Runtimes } from './runtimes.ts'
 
-export interface JoinedRuntime extends Runtime {
-  persona: string | undefined
-}
-
-// Buzz matches a typed name whatever its case.
-const folded = (name: string): string => name.replace(/^@/, '').toLowerCase()
+const keysOf = (runtimes: Runtime[]): string[] => distinct(runtimes.map(({ pubkey }) => pubkey))
 
 /** Whether a mention would wake one runtime, and the one that was meant. */
-export function checkMention({ persona, name, pubkey }: Mention, runtimes: JoinedRuntime[]): Finding[] {
+export function checkMention({ persona, name, pubkey }: Mention, runtimes: Runtimes): Finding[] {
   const subject = persona ?? name ?? pubkey ?? ''
-  const keysOf = (isMeant: (runtime: JoinedRuntime) => boolean): string[] =>
-    distinct(runtimes.filter(isMeant).map((runtime) => runtime.pubkey))
   const keysOfPersona = (slug: string): string[] =>
-    keysOf((runtime) => runtime.persona === slug || runtime.persona_id === slug)
+    keysOf([...runtimes.ofPersona(slug), ...runtimes.ofDefinition(slug)])
 
-  const named = name ? keysOf((runtime) => folded(runtime.name ?? '') === folded(name)) : []
+  const named = name ? keysOf(runtimes.named(folded(name))) : []
   const recipients = pubkey ? [pubkey] : named
-  let meant = keysOf((runtime) => runtime.pubkey === pubkey)
+  let meant = keysOf(runtimes.withKey(pubkey))
   if (persona) meant = keysOfPersona(persona)
   else if (name) meant = distinct([...named, ...keysOfPersona(folded(name))])
 
