@@ -31,7 +31,7 @@ export async function withApi<Result>(
     if (!WAGGLE_API_KEY)
       throw new Refusal('unauthenticated', 'WAGGLE_URL is set, so WAGGLE_API_KEY is needed too.')
     if (tenant) throw new Refusal('invalid', 'With WAGGLE_URL, the API key decides the tenant.')
-    return through(overHttp(WAGGLE_URL, { headers: { authorization: `Bearer ${WAGGLE_API_KEY}` } }))
+    return through(overHttp(WAGGLE_URL, { headers: { authorization: `Bearer ${WAGGLE_API_KEY.trim()}` } }))
   }
   const context = { settings, tenant, designer }
   const server = isLongLived ? null : await runningServer(context)
