@@ -59,7 +59,7 @@ test('each fault is found by its own check', async () => {
     .toEqual([
       'warning: The clocks agree: clock_skew',
       'warning: Mapped members are on the rosters: members_absent',
-      'failed: The agent lacks no model: model_missing',
+      'failed: The agent has any model that it needs: model_missing',
       'failed: The agent can be mentioned: not_a_bot',
       'failed: The agent is in its channels: not_channel_member',
       'not_run: The agent can be mentioned: not_channel_member',

@@ -125,7 +125,7 @@ test('the commands move an external database into a data folder, under a passphr
   const passphrase = 'correct horse battery\n'
   expect(await waggle(env, ['backup', file], passphrase)).toMatchObject({
     status: 0,
-    stderr: expect.stringContaining('Backing up: '),
+    stdout: expect.stringContaining("and the vault's keys"),
   })
   const local = { WAGGLE_DATA: scratchFolder() }
   const { stdout } = await waggle(local, ['restore', file], passphrase)

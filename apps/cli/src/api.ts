@@ -5,7 +5,7 @@ import { readSettings } from '@waggle/core/settings'
 import type { AppRouter } from '@waggle/web/api'
 import { runningServer } from './local-api/hand-over.ts'
 import type { Agent } from './local-api/protocol.ts'
-import type { Program } from './main.ts'
+import type { Program } from './program.ts'
 import { apiOver, overHttp, type Send } from './transport.ts'
 
 export type Api = TRPCClient<AppRouter>

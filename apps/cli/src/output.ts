@@ -1,4 +1,4 @@
-import type { Program } from './main.ts'
+import type { Program } from './program.ts'
 
 export function printJson(value: unknown): void {
   console.log(JSON.stringify(value ?? null))
@@ -29,6 +29,3 @@ export function table(header: string[], rows: Cell[][], whenEmpty: string): stri
     )
     .join('\n')
 }
-
-/** For `.addHelpText('after', …)`. */
-export const example = (command: string): string => `\nExample:\n  ${command}`

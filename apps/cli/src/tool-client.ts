@@ -4,7 +4,7 @@ import { readSettings } from '@waggle/core/settings'
 import type { ToolCommand } from '@waggle/tools/commands'
 import { type Api, type ApiOptions, withApi } from './api.ts'
 import type { Agent } from './local-api/protocol.ts'
-import type { Program } from './main.ts'
+import type { Program } from './program.ts'
 
 /** Put in by the bundler, from the catalogue. */
 declare const BUILT_TOOL_COMMANDS: ToolCommand[]

@@ -12,7 +12,9 @@ export const settingsSchema = z.object({
     .string()
     .transform((path) => resolve(path))
     .default(() => join(homedir(), '.waggle'))
-    .describe('The data folder: the local database, keys and restricted logs.'),
+    .describe(
+      'The data folder: the local database, keys and restricted logs. The demo uses `demo` within it.',
+    ),
   WAGGLE_KEYS: z
     .string()
     .transform((path) => resolve(path))
@@ -53,7 +55,9 @@ export const settingsSchema = z.object({
     .string()
     .min(32, 'must be at least 32 characters')
     .optional()
-    .describe('Encrypts session cookies. Default: a generated file in the keys folder.'),
+    .describe(
+      'Encrypts session cookies; 32 characters or more. Default: a generated file in the keys folder.',
+    ),
   WAGGLE_OIDC_ISSUER: webUrl.optional().describe('An OpenID Connect provider to offer at sign-in.'),
   WAGGLE_OIDC_CLIENT_ID: z.string().optional().describe("Waggle's client id at that provider."),
   WAGGLE_OIDC_CLIENT_SECRET: z.string().optional().describe("Waggle's client secret at that provider."),
@@ -61,7 +65,9 @@ export const settingsSchema = z.object({
   WAGGLE_ALLOW_HOSTS: commaList
     .refine((hosts) => !hosts.some((host) => /[/*]/.test(host)), 'takes hosts, not URLs, ranges or patterns')
     .default([])
-    .describe('Private or loopback hosts, as `host` or `host:port`, that relay and model URLs may name.'),
+    .describe(
+      'Private or loopback hosts, as `host` or `host:port`, that relays, models, connectors and webhooks may be on.',
+    ),
   WAGGLE_RETENTION_DAYS: z.coerce
     .number()
     .positive()
@@ -78,18 +84,25 @@ export const settingsSchema = z.object({
     .min(0.2)
     .max(30)
     .default(20)
-    .describe('How often channels are re-read for messages that the live subscription dropped.'),
+    .describe('How often channels are re-read for messages that the live subscription dropped; at most 30.'),
   WAGGLE_LOG_LEVEL: z
     .enum(['debug', 'info', 'warn', 'error', 'silent'])
     .default('info')
-    .describe('The log level.'),
+    .describe('The log level: `debug`, `info`, `warn`, `error` or `silent`.'),
   WAGGLE_METRICS_TOKEN: z
     .string()
     .min(32, 'must be at least 32 characters')
     .optional()
-    .describe('The bearer token that opens `/metrics` on the dashboard. Without it there are no metrics.'),
+    .describe(
+      'The bearer token that opens `/metrics` on the dashboard; 32 characters or more. Without it there are no metrics.',
+    ),
   WAGGLE_URL: webUrl.optional().describe('Makes commands act on this server instead of the data folder.'),
-  WAGGLE_API_KEY: z.string().optional().describe('The API key that goes with `WAGGLE_URL`.'),
+  WAGGLE_API_KEY: z
+    .string()
+    .optional()
+    .describe(
+      'The API key that goes with `WAGGLE_URL`. Without that, who design commands act as on the data folder.',
+    ),
 })
 
 export type Settings = z.output<typeof settingsSchema>

@@ -6,6 +6,12 @@ import { inTransaction } from './client.ts'
 
 const MIGRATIONS = new URL('../migrations/', import.meta.url)
 
+const WAYS_OUT = {
+  database:
+    'Use the release that wrote it. Or start afresh: set WAGGLE_DATA to a new folder, and DATABASE_URL, if you use one, to an empty database.',
+  backup: 'Restore it with the release that made it.',
+}
+
 export interface AppliedMigration {
   name: string
   checksum: string
@@ -32,7 +38,7 @@ export function compareMigrations(
   if (unknown) {
     throw new Refusal(
       'conflict',
-      `This ${what} was written by a newer or different release of Waggle (migration ${unknown.name}). Nothing was changed.`,
+      `This ${what} was written by a newer or different release of Waggle (migration ${unknown.name}). Nothing was changed. ${WAYS_OUT[what]}`,
     )
   }
   return {

@@ -2,9 +2,11 @@ import { Option } from '@commander-js/extra-typings'
 import { CONDITION_NAMES } from '@waggle/bridge/alerts/terms'
 import { channelLabel } from '@waggle/bridge/operations/terms'
 import { withApi } from '../api.ts'
+import { example } from '../help.ts'
 import { readText } from '../input.ts'
-import type { Program } from '../main.ts'
-import { example, print, table } from '../output.ts'
+import { print, table } from '../output.ts'
+import type { Program } from '../program.ts'
+import { withProgress } from '../progress.ts'
 
 export function addAlertCommands(program: Program): void {
   const alert = program
@@ -46,7 +48,9 @@ export function addAlertCommands(program: Program): void {
     .description('have a running process send a test; exits 1 unless it arrives')
     .addHelpText('after', example('waggle alert test on-call'))
     .action(async (name) => {
-      const result = await withApi(program, (api) => api.alerts.test.mutate({ name }))
+      const result = await withApi(program, (api) =>
+        withProgress('Waiting for the test to go', () => api.alerts.test.mutate({ name })),
+      )
       print(program, result, ({ cause }) =>
         cause ? `It was not sent. ${cause.explanation} ${cause.fix}` : `The test reached ${name}.`,
       )

@@ -6,14 +6,25 @@ import type { AuditVerdict } from '@waggle/access'
 import { parseOrRefuse } from '@waggle/core/errors'
 import { auditExport } from '@waggle/web/audit-export'
 import { withApi } from '../api.ts'
-import type { Program } from '../main.ts'
-import { example, print } from '../output.ts'
+import { example } from '../help.ts'
+import { print } from '../output.ts'
+import type { Program } from '../program.ts'
+import { type Report, withProgress } from '../progress.ts'
 
 async function verifyFile(path: string, since: string | undefined): Promise<AuditVerdict> {
   const { verifyAuditExport, verifyAuditInput } = await import('@waggle/access')
   const input = parseOrRefuse(verifyAuditInput, { since }, 'The export cannot be checked.')
   const file = await open(path)
   return verifyAuditExport(file.readLines(), input).finally(() => file.close())
+}
+
+async function* measured(pieces: AsyncIterable<string>, report: Report): AsyncGenerator<string> {
+  let bytes = 0
+  for await (const piece of pieces) {
+    bytes += Buffer.byteLength(piece)
+    report(`Exporting: ${(bytes / 1e6).toFixed(1)} MB`)
+    yield piece
+  }
 }
 
 const describeVerdict = ({ problem, length, head }: AuditVerdict): string =>
@@ -31,8 +42,10 @@ export function addAuditCommands(program: Program): void {
     .addHelpText('after', example('waggle audit verify --file audit.jsonl'))
     .action(async ({ file, since }) => {
       const verdict = await (file
-        ? verifyFile(file, since)
-        : withApi(program, (api) => api.audit.verify.query({ since })))
+        ? withProgress('Checking the export', () => verifyFile(file, since))
+        : withApi(program, (api) =>
+            withProgress('Checking the audit log', () => api.audit.verify.query({ since })),
+          ))
       print(program, verdict, describeVerdict)
       if (!verdict.isIntact) process.exitCode = 1
     })
@@ -49,10 +62,13 @@ export function addAuditCommands(program: Program): void {
     .action(async ({ format, out }, command) => {
       if (program.opts().json && !out)
         command.error('error: --json needs --out, since the log is not one JSON value')
-      // Never over an earlier export, which may be the only proof of what the log held.
-      await withApi(program, (api) =>
-        pipeline(auditExport(api, format), out ? createWriteStream(out, { flags: 'wx' }) : process.stdout),
-      )
+      await withApi(program, (api) => {
+        const pieces = auditExport(api, format)
+        if (!out && process.stdout.isTTY) return pipeline(pieces, process.stdout)
+        // Never over an earlier export, which may be the only proof of what the log held.
+        const target = out ? createWriteStream(out, { flags: 'wx' }) : process.stdout
+        return withProgress('Exporting', (report) => pipeline(measured(pieces, report), target))
+      })
       if (out) print(program, { file: out, format }, () => `Wrote ${out}.`)
     })
 }

@@ -1,27 +1,19 @@
 import { writeFile } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Key, Lock, OnProgress } from '@waggle/bridge/backups'
+import type { Key, Lock } from '@waggle/bridge/backups'
 import { LOST_CHANGES } from '@waggle/bridge/restore/lost-changes'
 import { found, Refusal } from '@waggle/core/errors'
 import { readSettings, type Settings } from '@waggle/core/settings'
 import { type Api, withApi } from '../api.ts'
+import { example } from '../help.ts'
 import { readPassword, readText } from '../input.ts'
-import type { Program } from '../main.ts'
-import { example, print, printable } from '../output.ts'
+import { print, printable } from '../output.ts'
+import type { Program } from '../program.ts'
+import { counting, withProgress } from '../progress.ts'
 import { reasonOption } from './operate.ts'
 
-const PROGRESS_MS = 2000
 const loadBackups = (): Promise<typeof import('@waggle/bridge/backups')> => import('@waggle/bridge/backups')
 const count = (rows: number): string => rows.toLocaleString('en')
-
-function progress(verb: string): OnProgress {
-  let shownAt = Number.NEGATIVE_INFINITY
-  return (done, total) => {
-    if (performance.now() - shownAt < PROGRESS_MS) return
-    shownAt = performance.now()
-    console.error(`${verb}: ${Math.floor((100 * done) / total)}% of ${count(total)} rows`)
-  }
-}
 
 function hostSettings(): Settings {
   const settings = readSettings()
@@ -58,7 +50,6 @@ Next:
 
 async function resumeAndWait(api: Api, reason: string): Promise<{ resumedAt: string }> {
   await api.restore.resume.mutate({ reason })
-  console.error('Learning from the relay what was answered after the backup…')
   for (; ; await sleep(250)) {
     const { state, resumedAt, fault } = found(await api.restore.get.query(), 'restore')
     if (resumedAt) return { resumedAt }
@@ -82,7 +73,10 @@ export function addBackupCommands(program: Program): void {
     .action(async (file, { recipient }) => {
       const settings = hostSettings()
       const { backUp } = await loadBackups()
-      const summary = await backUp(settings, file, await askForLock(recipient), progress('Backing up'))
+      const lock = await askForLock(recipient)
+      const summary = await withProgress('Backing up', (report) =>
+        backUp(settings, file, lock, counting(report, 'Backing up', 'rows')),
+      )
       print(
         program,
         { file, ...summary },
@@ -121,16 +115,22 @@ export function addBackupCommands(program: Program): void {
       const settings = hostSettings()
       const { checkBackup, restoreBackup } = await loadBackups()
       const key = await askForKey(identity)
-      const checking = progress('Checking')
       if (check) {
-        const summary = await checkBackup(file, key, checking)
+        const summary = await withProgress('Checking', (report) =>
+          checkBackup(file, key, counting(report, 'Checking', 'rows')),
+        )
         return print(
           program,
           summary,
           ({ rows, takenAt }) => `The backup is whole: ${count(rows)} rows, as they were at ${takenAt}.`,
         )
       }
-      const summary = await restoreBackup(settings, file, key, { checking, loading: progress('Restoring') })
+      const summary = await withProgress('Checking', (report) =>
+        restoreBackup(settings, file, key, {
+          checking: counting(report, 'Checking', 'rows'),
+          loading: counting(report, 'Restoring', 'rows'),
+        }),
+      )
       print(program, { ...summary, lostChanges: LOST_CHANGES }, describeRestore)
     })
   program
@@ -141,7 +141,9 @@ export function addBackupCommands(program: Program): void {
     .action(async ({ reason }) => {
       print(
         program,
-        await withApi(program, (api) => resumeAndWait(api, reason)),
+        await withApi(program, (api) =>
+          withProgress('Learning from the relay what was answered', () => resumeAndWait(api, reason)),
+        ),
         () =>
           'Waggle is running again. Writes for earlier mentions are not sent: `waggle status` counts those to reconcile.',
       )

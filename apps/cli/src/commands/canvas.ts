@@ -5,9 +5,10 @@ import { parseOrRefuse, Refusal } from '@waggle/core/errors'
 import { parseJson } from '@waggle/core/json'
 import type { CanvasRows } from '@waggle/team/canvas'
 import type { Api } from '../api.ts'
+import { example } from '../help.ts'
 import { readText } from '../input.ts'
-import type { Program } from '../main.ts'
-import { example, print, table } from '../output.ts'
+import { print, table } from '../output.ts'
+import type { Program } from '../program.ts'
 import { withToolApi } from '../tool-client.ts'
 
 const CANVAS_FILE = 'canvas.md'
@@ -54,7 +55,9 @@ export function addCanvasCommands(program: Program): void {
     .requiredOption('--out <folder>', 'the folder to write to')
     .addHelpText(
       'after',
-      example('waggle canvas render --projectId P --channel sd/makers --channel-id UUID --out index'),
+      example(
+        'waggle canvas render --projectId PROJECT_ID --channel sd/makers --channel-id UUID --out index',
+      ),
     )
     .action(async ({ out, ...input }) => {
       const { markdown, contentHash, omittedRows } = await call((api) => api.canvas.render.query(input))
@@ -81,7 +84,7 @@ export function addCanvasCommands(program: Program): void {
     .addHelpText(
       'after',
       example(
-        'buzz canvas get --channel UUID | waggle canvas verify --projectId P --canvas-dir index --retrieved -',
+        'buzz canvas get --channel UUID | waggle canvas verify --projectId PROJECT_ID --canvas-dir index --retrieved -',
       ),
     )
     .action(async ({ projectId, canvasDir, retrieved, fictional }) => {
@@ -109,6 +112,7 @@ export function addCanvasCommands(program: Program): void {
     .command('status')
     .description('say how the Canvas stands in each channel of the project')
     .requiredOption(...PROJECT)
+    .addHelpText('after', example('waggle canvas status --projectId PROJECT_ID'))
     .action(async (input) =>
       print(program, await call((api) => api.canvas.state.query(input)), ({ summary, channels }) =>
         table(
@@ -129,6 +133,7 @@ export function addCanvasCommands(program: Program): void {
     .description("list other people's revisions; --json has their text")
     .requiredOption(...PROJECT)
     .requiredOption(...CHANNEL_ID)
+    .addHelpText('after', example('waggle canvas edits --projectId PROJECT_ID --channel-id UUID'))
     .action(async (input) =>
       print(program, await call((api) => api.canvas.edits.query(input)), (edits) =>
         table(
@@ -150,6 +155,10 @@ export function addCanvasCommands(program: Program): void {
     .requiredOption(...PROJECT)
     .requiredOption(...CHANNEL_ID)
     .requiredOption('--event-id <id>', 'the newest edit, from `waggle canvas edits`')
+    .addHelpText(
+      'after',
+      example('waggle canvas replace --projectId PROJECT_ID --channel-id UUID --event-id EVENT_ID'),
+    )
     .action(async (input) =>
       print(
         program,
@@ -162,6 +171,7 @@ export function addCanvasCommands(program: Program): void {
     .command('rows')
     .description('list the planned and observed rows')
     .requiredOption(...PROJECT)
+    .addHelpText('after', example('waggle canvas rows --projectId PROJECT_ID'))
     .action(async (input) => print(program, await call((api) => api.canvas.rows.query(input)), describeRows))
 
   canvas
@@ -170,7 +180,7 @@ export function addCanvasCommands(program: Program): void {
     .argument('[kinds...]', 'the whole list')
     .requiredOption(...PROJECT)
     .option('--none', 'plan nothing')
-    .addHelpText('after', example('waggle canvas plan --projectId P journey-map kpi-tree'))
+    .addHelpText('after', example('waggle canvas plan --projectId PROJECT_ID journey-map kpi-tree'))
     .action(async (kinds, { projectId, none = false }, command) => {
       if (none === kinds.length > 0) command.error('error: give either the kinds or --none')
       print(program, await call((api) => api.canvas.setPlanned.mutate({ projectId, kinds })), describeRows)
@@ -182,6 +192,7 @@ export function addCanvasCommands(program: Program): void {
     .requiredOption(...PROJECT)
     .requiredOption('--text <text>', 'what was said')
     .option('--kind <kind>', 'the kind of artifact that it is about')
+    .addHelpText('after', example("waggle canvas observe --projectId PROJECT_ID --text 'Fridays are out'"))
     .action(async (input) =>
       print(
         program,
@@ -195,6 +206,7 @@ export function addCanvasCommands(program: Program): void {
     .description('remove an observed row')
     .requiredOption(...PROJECT)
     .requiredOption('--id <id>', 'from `waggle canvas rows`')
+    .addHelpText('after', example('waggle canvas forget --projectId PROJECT_ID --id ID'))
     .action(async (input) =>
       print(program, await call((api) => api.canvas.removeObserved.mutate(input)), () => 'Removed.'),
     )

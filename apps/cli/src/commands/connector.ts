@@ -1,8 +1,9 @@
 import { Argument, InvalidArgumentError, Option } from '@commander-js/extra-typings'
 import { withApi } from '../api.ts'
+import { example } from '../help.ts'
 import { parseCount } from '../input.ts'
-import type { Program } from '../main.ts'
-import { example, print, table } from '../output.ts'
+import { print, table } from '../output.ts'
+import type { Program } from '../program.ts'
 import { addVersionedCommands } from './workflow.ts'
 
 const appOption = new Option('--app <name>', 'the app').default('default')
@@ -18,6 +19,9 @@ const GRANTS = [
 ] as const
 
 const EFFECTS = { allow: 'is allowed', ask: 'asks for approval', deny: 'is denied' }
+
+const observing = (app: string): string =>
+  `\nIt is in observe mode, so writes are only recorded. To send them: waggle app mode ${app} optimize --reason TEXT`
 
 function parseAction(text: string): { connector: string; action: string } {
   const [connector, action, more] = text.split('.')
@@ -72,8 +76,12 @@ export function addConnectorCommands(program: Program): void {
       .addHelpText('after', example(`waggle connector ${verb} orders --app support`))
       .action(async (connector, { app }) => {
         const input = { app, connector, isGranted }
-        await withApi(program, (api) => api.connectors.setGrant.mutate(input))
-        print(program, input, () => `App ${app} ${done} ${connector}.`)
+        const isObserving = await withApi(program, async (api) => {
+          await api.connectors.setGrant.mutate(input)
+          const modes = isGranted ? await api.governance.modes.query() : []
+          return modes.some((row) => row.app === app && row.mode === 'observe')
+        })
+        print(program, input, () => `App ${app} ${done} ${connector}.${isObserving ? observing(app) : ''}`)
       })
   }
   command

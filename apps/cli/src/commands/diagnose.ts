@@ -3,8 +3,10 @@ import { formatCount, OUTCOMES, WHY_BASES } from '@waggle/bridge/operations/term
 import { found, Refusal } from '@waggle/core/errors'
 import { readSettings } from '@waggle/core/settings'
 import { withApi } from '../api.ts'
-import type { Program } from '../main.ts'
-import { example, print, printable, table } from '../output.ts'
+import { example } from '../help.ts'
+import { print, printable, table } from '../output.ts'
+import type { Program } from '../program.ts'
+import { withProgress } from '../progress.ts'
 
 const MARKS: Record<Check['status'], string> = {
   passed: 'ok',
@@ -66,6 +68,7 @@ export function addDiagnoseCommands(program: Program): void {
               ],
               '',
             ),
+            ...(counts.deadLetters > 0 ? ['To see the dead letters: waggle dead-letters list'] : []),
             table(
               ['OLDEST WAITING SINCE', 'LAST RECEIPT', 'LAST PUBLICATION'],
               [[oldestWaiting?.since, lastReceivedAt, lastPublishedAt]],
@@ -93,7 +96,9 @@ export function addDiagnoseCommands(program: Program): void {
     )
     .addHelpText('after', example("waggle why 'buzz://message?channel=CHANNEL_UUID&id=EVENT_ID'"))
     .action(async (event) => {
-      const why = await withApi(program, (api) => api.operations.why.query({ event }))
+      const why = await withApi(program, (api) =>
+        withProgress('Asking the relay', () => api.operations.why.query({ event })),
+      )
       print(program, why, describeWhy)
       if (why.stoppedBy) process.exitCode = 1
     })
@@ -104,7 +109,9 @@ export function addDiagnoseCommands(program: Program): void {
     )
     .addHelpText('after', example('waggle doctor'))
     .action(async () => {
-      const checkup = await withApi(program, (api) => api.operations.doctor.query())
+      const checkup = await withApi(program, (api) =>
+        withProgress('Checking the relays', () => api.operations.doctor.query()),
+      )
       print(program, checkup, ({ checks }) => lines(describeChecks(checks)))
       if (!checkup.isHealthy) process.exitCode = 1
     })

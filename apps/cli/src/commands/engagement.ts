@@ -3,9 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Command } from '@commander-js/extra-typings'
 import { Refusal } from '@waggle/core/errors'
 import { type Api, withApi } from '../api.ts'
+import { example } from '../help.ts'
 import { readText } from '../input.ts'
-import type { Program } from '../main.ts'
-import { example, print, printable, table } from '../output.ts'
+import { print, printable, table } from '../output.ts'
+import type { Program } from '../program.ts'
+import { withProgress } from '../progress.ts'
 
 type State = Awaited<ReturnType<Api['engagements']['plan']['mutate']>>
 type Advance = Parameters<Api['engagements']['advance']['mutate']>[0]
@@ -88,8 +90,10 @@ async function start(
     throw new Refusal('invalid', "Only the lead's own key can post the kickoff, and this is another.")
   const advance = (
     admission: Omit<Advance, 'engagement'> = { invite },
-  ): ReturnType<Api['engagements']['advance']['mutate']> =>
-    api.engagements.advance.mutate({ engagement, ...admission })
+  ): Promise<Awaited<ReturnType<Api['engagements']['advance']['mutate']>>> =>
+    withProgress('Setting up on the relay', () =>
+      api.engagements.advance.mutate({ engagement, ...admission }),
+    )
 
   let [mayAttest, mayPost, shown] = [attest === true, postKickoff === true, '']
   for (let state = await advance(); ; ) {

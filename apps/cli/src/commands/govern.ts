@@ -3,9 +3,10 @@ import { ACTION_STATES, EVIDENCE_LABELS, MODE_EXPLANATIONS } from '@waggle/bridg
 import { found } from '@waggle/core/errors'
 import type { AppEvidence } from '@waggle/workflow'
 import { withApi } from '../api.ts'
+import { example } from '../help.ts'
 import { parseCount } from '../input.ts'
-import type { Group, Program } from '../main.ts'
-import { example, print, table } from '../output.ts'
+import { print, table } from '../output.ts'
+import type { Group, Program } from '../program.ts'
 import { reasonOption } from './operate.ts'
 
 function describeMode({ app, mode, actions }: AppEvidence): string {
@@ -21,7 +22,7 @@ function describeMode({ app, mode, actions }: AppEvidence): string {
 export function addModeCommand(program: Program, apps: Group): void {
   apps
     .command('mode')
-    .argument('[app]')
+    .argument('[app]', 'default: every app')
     .addArgument(new Argument('[mode]').choices(['observe', 'optimize'] as const))
     .description("show each app's mode beside what became of its actions, or change it")
     .option('--reason <text>', 'why, for the audit log; needed for a change')
@@ -69,7 +70,7 @@ export function addActionCommands(program: Program): void {
   action
     .command('list')
     .description('list actions, newest first')
-    .addOption(new Option('--state <state>').choices(ACTION_STATES))
+    .addOption(new Option('--state <state>', 'only those in this state').choices(ACTION_STATES))
     .option('--limit <count>', 'how many, up to 200 (default: 50)', parseCount)
     .option('--cursor <id>', 'only those older than this one')
     .addHelpText('after', example('waggle action list --state reconciliation_required'))

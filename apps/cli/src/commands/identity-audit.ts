@@ -2,9 +2,10 @@ import { statSync, writeFileSync } from 'node:fs'
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings'
 import { Refusal } from '@waggle/core/errors'
 import type { FileAudit } from '@waggle/team/identity-files'
+import { example } from '../help.ts'
 import { readText } from '../input.ts'
-import type { Program } from '../main.ts'
-import { example, print, printable, table } from '../output.ts'
+import { print, printable, table } from '../output.ts'
+import type { Program } from '../program.ts'
 
 const indented = (value: unknown): string => JSON.stringify(value, null, 2)
 

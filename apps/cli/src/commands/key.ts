@@ -1,9 +1,10 @@
 import { Option } from '@commander-js/extra-typings'
 import { parseOrRefuse } from '@waggle/core/errors'
 import { onHost, withApi } from '../api.ts'
+import { example } from '../help.ts'
 import { readPassword } from '../input.ts'
-import type { Program } from '../main.ts'
-import { example, print, table } from '../output.ts'
+import { print, table } from '../output.ts'
+import type { Program } from '../program.ts'
 
 async function createAsPerson(
   program: Program,

@@ -1,7 +1,8 @@
 import { onHost } from '../api.ts'
+import { example } from '../help.ts'
 import { readPassword } from '../input.ts'
-import type { Program } from '../main.ts'
-import { example, print } from '../output.ts'
+import { print } from '../output.ts'
+import type { Program } from '../program.ts'
 
 export function addLoginCommands(program: Program): void {
   program

@@ -1,9 +1,11 @@
 import { channelLabel } from '@waggle/bridge/operations/terms'
 import { Refusal } from '@waggle/core/errors'
 import { type Api, withApi } from '../api.ts'
+import { example } from '../help.ts'
 import { parseCount, readText } from '../input.ts'
-import type { Program } from '../main.ts'
-import { example, print, table } from '../output.ts'
+import { print, table } from '../output.ts'
+import type { Program } from '../program.ts'
+import { withProgress } from '../progress.ts'
 
 const describeReceipt = ({
   name,
@@ -23,6 +25,8 @@ function describeCancels(verb: string, { count, listed }: Cancels): string {
   const which = count > listed.length ? `. The newest ${listed.length}` : ''
   return `\nIt ${verb} ${count} pending ${count === 1 ? 'approval' : 'approvals'}${which}:\n${table(['ACTION', 'ASKED BY', 'CHANNEL', 'RUN'], rows, '')}`
 }
+
+const FIRST_VERSION = '\nWith `waggle up` running, `waggle doctor` says whether a mention could be answered.'
 
 const LIFECYCLE = {
   disconnect: 'stop reading and publishing, and free the channels',
@@ -63,7 +67,10 @@ export function addMappingCommands(program: Program): void {
         print(
           program,
           { ...receipt, cancels },
-          (saved) => describeReceipt(saved) + describeCancels('cancels', cancels),
+          (saved) =>
+            describeReceipt(saved) +
+            describeCancels('cancels', cancels) +
+            (saved.version === 1 ? FIRST_VERSION : ''),
         )
       })
     })
@@ -124,7 +131,7 @@ export function addMappingCommands(program: Program): void {
     .action(async (relay, { credential }) => {
       const { REASONS } = await import('@waggle/bridge/vocabulary')
       const { answer, fault } = await withApi(program, (api) =>
-        api.mappings.survey.query({ relay, credential }),
+        withProgress('Asking the relay', () => api.mappings.survey.query({ relay, credential })),
       )
       if (fault) throw new Refusal('unavailable', `${REASONS[fault].explanation} ${REASONS[fault].fix}`)
       print(program, answer, ({ channels }) =>

@@ -2,9 +2,9 @@ import { finished } from 'node:stream/promises'
 import { readSettings } from '@waggle/core/settings'
 import { attachFile, within } from '@waggle/tools/files'
 import { type Api, explain } from '../api.ts'
+import { example } from '../help.ts'
 import { stopRequested } from '../launch/lifetime.ts'
-import type { Program } from '../main.ts'
-import { example } from '../output.ts'
+import type { Program } from '../program.ts'
 import { callTool, withToolApi } from '../tool-client.ts'
 
 const DEFAULT_AGENT = 'mcp'
@@ -12,8 +12,7 @@ const DEFAULT_AGENT = 'mcp'
 export function addMcpCommand(program: Program): void {
   program
     .command('mcp')
-    .helpGroup('Design store:')
-    .description("serve these tools over stdio, always with an agent's rights")
+    .description("serve the design store's tools over stdio, always with an agent's rights")
     .option('--agent <name>', `without an API key: the agent's name (default: ${DEFAULT_AGENT})`)
     .option('--projectId <id>', 'without an API key: the only project that it reaches')
     .option('--persona <slug>', 'use the key that `waggle pack connect` saved for this persona')

@@ -1,8 +1,9 @@
 import { Option } from '@commander-js/extra-typings'
 import { withApi } from '../api.ts'
+import { example } from '../help.ts'
 import { parseCount, readText } from '../input.ts'
-import type { Program } from '../main.ts'
-import { example, print, table } from '../output.ts'
+import { print, table } from '../output.ts'
+import type { Program } from '../program.ts'
 
 export function addModelCommands(program: Program): void {
   const model = program.command('model').description('configure the models that agents use')
@@ -10,7 +11,7 @@ export function addModelCommands(program: Program): void {
     .command('set <name>')
     .description('add or change a model; agents that name none use the one called `default`')
     .addOption(
-      new Option('--provider <name>')
+      new Option('--provider <name>', 'whose API it speaks')
         .choices(['anthropic', 'openai', 'openai-compatible'] as const)
         .makeOptionMandatory(),
     )

@@ -2,9 +2,10 @@ import { Option } from '@commander-js/extra-typings'
 import { channelLabel, DEAD_LETTER_STATES } from '@waggle/bridge/operations/terms'
 import { MAX_SELECTION } from '@waggle/bridge/vocabulary'
 import { withApi } from '../api.ts'
+import { example } from '../help.ts'
 import { parseCount } from '../input.ts'
-import type { Program } from '../main.ts'
-import { example, print, printable, table } from '../output.ts'
+import { print, printable, table } from '../output.ts'
+import type { Program } from '../program.ts'
 
 export const reasonOption = new Option('--reason <text>', 'why, for the audit log').makeOptionMandatory()
 
@@ -13,12 +14,22 @@ const CLOSINGS = [
   { verb: 'dismiss', done: 'Dismissed', description: 'close without retrying', reason: 'answered by hand' },
 ] as const
 
+const NEXT_STEP = 'Once the cause is removed: waggle dead-letters retry ID --reason TEXT'
+
 export function addDeadLetterCommands(program: Program): void {
   const deadLetters = program.command('dead-letters').description('failed runs and undeliverable replies')
   deadLetters
     .command('list')
     .description('list dead letters, newest first')
-    .addOption(new Option('--state <state>').choices(DEAD_LETTER_STATES).default('open' as const))
+    .addOption(
+      new Option('--state <state>', 'only those in this state')
+        .choices(DEAD_LETTER_STATES)
+        .default('open' as const),
+    )
+    .option(
+      '--search <id>',
+      "only those of one exchange: the run that a reply names, or a message's id or link",
+    )
     .option('--class <code>', 'only this error class')
     .option('--limit <count>', 'how many, up to 200 (default: 50)', parseCount)
     .option('--cursor <id>', 'only those older than this one')
@@ -41,6 +52,7 @@ export function addDeadLetterCommands(program: Program): void {
             `No ${filter.state} dead letters.`,
           ),
           ...new Set(rows.map(({ cause }) => `${cause.code}: ${cause.explanation} ${cause.fix}`)),
+          ...(rows.some(({ state }) => state === 'open') ? [NEXT_STEP] : []),
           ...(older ? [`There are more: add --cursor ${older}`] : []),
         ].join('\n\n'),
       )

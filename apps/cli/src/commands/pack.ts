@@ -4,8 +4,9 @@ import { readSettings } from '@waggle/core/settings'
 import { PACK_TARGETS, type PackTarget, TARGET_NAMES } from '@waggle/team/pack-targets'
 import type { KeyIssuer, PackReport } from '@waggle/team/packs'
 import { type Api, withApi } from '../api.ts'
-import type { Program } from '../main.ts'
-import { example, print, printable } from '../output.ts'
+import { example } from '../help.ts'
+import { print, printable } from '../output.ts'
+import type { Program } from '../program.ts'
 
 const NEXT_STEPS: Record<PackTarget, string> = {
   buzz: 'Buzz validates a pack but does not install one. For Buzz Desktop, use --target buzz-desktop.',

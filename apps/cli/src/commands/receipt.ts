@@ -1,8 +1,9 @@
 import type { Receipt, ReceiptVerdict } from '@waggle/workflow'
 import { withApi } from '../api.ts'
+import { example } from '../help.ts'
 import { readText } from '../input.ts'
-import type { Program } from '../main.ts'
-import { example, print, printable, table } from '../output.ts'
+import { print, printable, table } from '../output.ts'
+import type { Program } from '../program.ts'
 
 function describeReceipt({
   run,

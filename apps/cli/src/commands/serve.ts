@@ -3,9 +3,10 @@ import { WORKER_ROLES, type WorkerRole } from '@waggle/bridge/vocabulary'
 import { keysFolder, readSettings } from '@waggle/core/settings'
 import { onHost } from '../api.ts'
 import type { DemoAddresses } from '../demo/run-demo.ts'
+import { example } from '../help.ts'
 import { unknownSettings } from '../launch/unknown-settings.ts'
-import type { Program } from '../main.ts'
-import { example, print } from '../output.ts'
+import { print } from '../output.ts'
+import type { Program } from '../program.ts'
 
 function parsePort(text: string): number {
   if (!/^[1-9]\d*$/.test(text) || Number(text) > 65_535)

@@ -1,6 +1,7 @@
 import { onHost, withApi } from '../api.ts'
-import type { Program } from '../main.ts'
-import { example, print, table } from '../output.ts'
+import { example } from '../help.ts'
+import { print, table } from '../output.ts'
+import type { Program } from '../program.ts'
 import { addModeCommand } from './govern.ts'
 
 export function addTenantCommands(program: Program): void {

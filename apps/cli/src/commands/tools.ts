@@ -5,10 +5,13 @@ import { parseJson } from '@waggle/core/json'
 import type { ToolCommand, ToolFlag } from '@waggle/tools/commands'
 import { anywhere, attachFile, type ToolInput } from '@waggle/tools/files'
 import type { Api } from '../api.ts'
+import { example } from '../help.ts'
 import { parseCount, readText } from '../input.ts'
-import type { Program } from '../main.ts'
 import { print, printJson } from '../output.ts'
+import type { Program } from '../program.ts'
+import { counting, type Report, withProgress } from '../progress.ts'
 import { callTool, TOOL_COMMANDS, withToolApi } from '../tool-client.ts'
+import { commandNameOf, exampleOf } from './tool-example.ts'
 
 const PROGRESS_MS = 500
 
@@ -45,18 +48,26 @@ async function inputOf({ flags }: ToolCommand, options: ToolInput): Promise<Tool
   return attachFile(input, anywhere)
 }
 
-async function showingProgress(api: Api, projectId: string, result: Promise<unknown>): Promise<unknown> {
-  const CLEAR_LINE = '\r\u001B[K'
-  let isRunning = true
+/** Reports how much of an import is stored, until the function that it returns is called. */
+function followImport(api: Api, projectId: string, report: Report): () => void {
   const timer = setInterval(async () => {
     const progress = await api.sd.evidence_progress.query({ projectId }).catch(() => null)
-    if (progress && isRunning)
-      process.stderr.write(`${CLEAR_LINE}Stored ${progress.done} of ${progress.total}`)
+    if (progress) counting(report, 'Storing', 'pieces of evidence')(progress.done, progress.total)
   }, PROGRESS_MS)
-  return result.finally(() => {
-    isRunning = false
-    clearInterval(timer)
-    process.stderr.write(CLEAR_LINE)
+  return () => clearInterval(timer)
+}
+
+function callShowingProgress(api: Api, { name }: ToolCommand, input: ToolInput): Promise<unknown> {
+  const doing = name.startsWith('export_')
+    ? 'Exporting'
+    : input.file instanceof Object
+      ? 'Reading the file'
+      : 'Working'
+  return withProgress(doing, (report) => {
+    const isFollowed = name === 'evidence_import' && process.stderr.isTTY
+    return callTool(api, name, input).finally(
+      isFollowed ? followImport(api, String(input.projectId), report) : null,
+    )
   })
 }
 
@@ -76,10 +87,10 @@ export function addToolCommands(program: Program): void {
   for (const tool of TOOL_COMMANDS) {
     const [summary = ''] = tool.description.split(/\.(?: |$)/)
     const command: CommandUnknownOpts = program
-      .command(tool.name.replaceAll('_', '-'))
-      .helpGroup('Design store:')
+      .command(commandNameOf(tool))
       .summary(summary.replace(/^./, (letter) => letter.toLowerCase()))
       .description(tool.description)
+      .addHelpText('after', () => example(exampleOf(tool)))
     for (const flag of tool.flags) command.addOption(optionOf(flag).makeOptionMandatory(flag.isRequired))
     if (tool.name.startsWith('export_'))
       command.option('--out <file>', 'Save it there, instead of printing it.')
@@ -88,12 +99,9 @@ export function addToolCommands(program: Program): void {
     command.action(async () => {
       const options: ToolInput & { agent?: string; persona?: string } = command.opts()
       const input = await inputOf(tool, options)
-      const result = await withToolApi(program, { agent: options.agent, persona: options.persona }, (api) => {
-        const called = callTool(api, tool.name, input)
-        return options.path && process.stderr.isTTY
-          ? showingProgress(api, String(input.projectId), called)
-          : called
-      })
+      const result = await withToolApi(program, { agent: options.agent, persona: options.persona }, (api) =>
+        callShowingProgress(api, tool, input),
+      )
       await show(program, result, options.out)
     })
   }

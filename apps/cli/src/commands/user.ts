@@ -2,8 +2,9 @@ import { Argument, Option } from '@commander-js/extra-typings'
 import { ROLES } from '@waggle/access/caller'
 import { readSettings } from '@waggle/core/settings'
 import { withApi } from '../api.ts'
-import type { Program } from '../main.ts'
-import { example, print, table } from '../output.ts'
+import { example } from '../help.ts'
+import { print, table } from '../output.ts'
+import type { Program } from '../program.ts'
 
 function printLink(program: Program, email: string, link: { path: string; expiresAt: string }): void {
   const { WAGGLE_URL, WAGGLE_PUBLIC_URL } = readSettings()

@@ -1,11 +1,12 @@
 import { Argument } from '@commander-js/extra-typings'
 import { onHost, withApi } from '../api.ts'
+import { example } from '../help.ts'
 import { readText } from '../input.ts'
-import type { Program } from '../main.ts'
-import { example, print, table } from '../output.ts'
+import { print, table } from '../output.ts'
+import type { Program } from '../program.ts'
 
 const describeSigner = ({ credential, pubkey }: { credential: string; pubkey: string }): string =>
-  `Signer ${credential} is in the vault. Its public key:\n${pubkey}`
+  `Signer ${credential} is in the vault. Add it to a Buzz channel with the role bot, by its public key:\n${pubkey}`
 
 export function addVaultCommands(program: Program): void {
   const signer = program.command('signer').description("keep agents' Buzz keys in the vault")

@@ -1,12 +1,19 @@
 import { withApi } from '../api.ts'
+import { example } from '../help.ts'
 import { parseCount, readText } from '../input.ts'
-import type { Group, Program } from '../main.ts'
-import { example, print, table } from '../output.ts'
+import { print, table } from '../output.ts'
+import type { Group, Program } from '../program.ts'
 
 const KINDS = {
   workflow: { router: 'workflows', schema: 'workflowJsonSchema', sample: 'refund' },
   connector: { router: 'connectors', schema: 'manifestJsonSchema', sample: 'orders' },
 } as const
+
+const NEXT_STEPS = {
+  workflow: (name: string): string => `To use it, give an agent \`workflow: ${name}\` in its mapping.`,
+  connector: (name: string): string =>
+    `If it takes a credential, store that with \`waggle vault set connector ${name}\`. Then: waggle connector grant ${name}`,
+}
 
 /** `apply`, `show` and `schema`, which workflows and connectors have in common. */
 export function addVersionedCommands(program: Program, kind: keyof typeof KINDS, description: string): Group {
@@ -29,7 +36,7 @@ export function addVersionedCommands(program: Program, kind: keyof typeof KINDS,
         if (!isNew) return `No change: ${name} stays at version ${version}.`
         const done = options.dryRun
           ? `Valid. It would be version ${version} of ${name}.`
-          : `Saved version ${version} of ${name}.`
+          : `Saved version ${version} of ${name}.${version === 1 ? `\n${NEXT_STEPS[kind](name)}` : ''}`
         return 'erasedCredential' in applied && applied.erasedCredential
           ? `${done}\nA credential does not follow its connector to another server. Store it again: waggle vault set connector ${name}`
           : done

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { overHttp, type Send } from '../transport.ts'
 import { CONTEXT_HEADER, type CommandContext, GREETING, socketPath, thisBuild } from './protocol.ts'
 
@@ -9,7 +10,7 @@ const BASE = 'http://127.0.0.1'
 /** The way to a dashboard that runs on this data folder and will answer the command's calls, or null. */
 export async function runningServer(context: CommandContext): Promise<Send | null> {
   const path = socketPath(context.settings)
-  if (!path) return null
+  if (!path || !existsSync(path)) return null
   const headers = { [CONTEXT_HEADER]: encodeURIComponent(JSON.stringify({ ...context, build: thisBuild() })) }
   const options = { socketPath: path, headers }
   const answer = await overHttp(BASE, { ...options, timeout: GREETING_MS })(GREETING.path).catch(() => null)

@@ -162,7 +162,7 @@ async function checkMapping(
           answer ? checkMentions(seats, answer) : notRun(cause),
         ),
         ...linesOf(
-          'The agent lacks no model',
+          'The agent has any model that it needs',
           subject,
           lacksModel(agent) ? [failure(explainReason('model_missing'))] : [],
         ),
