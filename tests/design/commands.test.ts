@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { readdirSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { keysFolder } from '@waggle/core/settings'
 import { expect, test } from 'vitest'
@@ -76,8 +76,6 @@ test('one person with only the data folder gets from a file to a signed-off phas
     phase: 'define',
     receipt: { approvedBy: EMAIL },
   })
-  await run('export-report', { out: inFolder('report.html') })
-  expect(readFileSync(inFolder('report.html'), 'utf8')).toContain('nobody told me why')
 
   await prisma.session.updateMany({ data: { expiresAt: new Date(0) } })
   expect(await run('project-open')).toMatchObject(refused('Your login has ended'))

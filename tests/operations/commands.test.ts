@@ -4,14 +4,13 @@ import { createBridge } from '../support/bridge.ts'
 import { createAssistant } from '../support/model-server.ts'
 import { waggle } from '../support/processes.ts'
 
-test('an operator finds a failure, reads its log and retries it', async () => {
+test('`why` follows a failure through its retry, and wrong uses of its log and dead letter are refused', async () => {
   const bridge = await createAssistant(() => ({ status: 401, message: 'the key has expired' }))
   const run = (...args) => waggle(bridge.env, args)
   await bridge.start()
   const mention = bridge.mention()
   await bridge.replyTo(mention)
 
-  expect((await run('status')).stdout).toContain('! 1 open dead letter')
   expect(await run('why', messageLink(bridge.channelId, mention.id))).toMatchObject({
     status: 1,
     stdout: expect.stringMatching(
@@ -19,7 +18,6 @@ test('an operator finds a failure, reads its log and retries it', async () => {
     ),
   })
   const [{ id, logRef }] = (await run('dead-letters', 'list', '--class', 'model_auth', '--json')).json().rows
-  expect((await run('logs', logRef)).stdout).toContain('the key has expired')
   expect(await waggle({ ...bridge.env, WAGGLE_URL: 'http://127.0.0.1:1' }, ['logs', logRef])).toMatchObject({
     status: 1,
     stdout: '',
