@@ -4,6 +4,10 @@ export const CHOOSE_TENANT = 'choose_tenant:'
 const EXPLANATIONS = new Map([
   ['unauthenticated', 'Wrong e-mail address or password.'],
   ['too_many', 'Too many wrong passwords. Wait 15 minutes, or ask an administrator for a reset link.'],
+  [
+    'unavailable',
+    'Waggle cannot check passwords just now: it is busy, or its database is away. Try again in a minute.',
+  ],
   ['forbidden', 'Your provider confirmed no e-mail address that has an account or an invitation here.'],
 ])
 

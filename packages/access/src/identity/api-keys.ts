@@ -25,7 +25,10 @@ export const createKeyInput = z.strictObject({
 export const keyInput = z.strictObject({ id: z.uuid() })
 
 export interface KeySummary
-  extends Pick<ApiKey, 'id' | 'name' | 'projectId' | 'ending' | 'createdAt' | 'lastUsedAt' | 'revokedAt'> {
+  extends Pick<
+    ApiKey,
+    'id' | 'name' | 'projectId' | 'tools' | 'ending' | 'createdAt' | 'lastUsedAt' | 'revokedAt'
+  > {
   /** An e-mail address, or `agent:NAME`. */
   owner: string
   app: string | null
@@ -96,6 +99,7 @@ export async function listApiKeys(caller: Caller): Promise<KeySummary[]> {
       id,
       name,
       projectId,
+      tools,
       ending,
       createdAt,
       lastUsedAt,

@@ -94,7 +94,7 @@ export const RUN_FAULTS = {
   model_missing: reason(
     'No model',
     'No model is configured for this agent.',
-    'Add one with `waggle model set`, then retry.',
+    'Add one under Models in the dashboard, or with `waggle model set`, then retry.',
   ),
   model_auth: reason(
     'Model key refused',

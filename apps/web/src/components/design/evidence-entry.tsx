@@ -3,11 +3,11 @@ import { useQuery } from '@tanstack/react-query'
 import { chunk } from '@waggle/core/collections'
 import clsx from 'clsx'
 import { CornerDownRight } from 'lucide-react'
-import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { type Outputs, trpc } from '@/client/api.ts'
 import { counted } from '../operations/prose.tsx'
 import { Loaded } from '../ui/empty-state.tsx'
+import { Link } from '../ui/link.tsx'
 import { Badge } from '../ui/state-badge.tsx'
 import { EVIDENCE_LOOKS } from './looks.ts'
 import { artifactPath, evidencePath } from './paths.ts'
@@ -69,7 +69,6 @@ export function RegisterEntry({ evidence, search }: { evidence: Evidence; search
       <div className="flex flex-col gap-1">
         <Link
           href={evidencePath(projectId, evidence.id)}
-          prefetch={false}
           className="decoration-line-strong underline-offset-2 hover:underline"
         >
           <EvidenceText text={evidence.body} search={search} clamp />
@@ -86,11 +85,7 @@ export function RegisterEntry({ evidence, search }: { evidence: Evidence; search
           {evidence.citedBy.map(({ artifactId, title, nodeIds }) => (
             <li key={artifactId} className="flex items-center gap-1.5">
               <CornerDownRight className="size-3.5! text-muted" />
-              <Link
-                href={artifactPath(projectId, artifactId, nodeIds[0])}
-                prefetch={false}
-                className="link truncate"
-              >
+              <Link href={artifactPath(projectId, artifactId, nodeIds[0])} className="link truncate">
                 {title}
               </Link>
             </li>
@@ -130,11 +125,7 @@ function CitedChunk({ ids }: { ids: string[] }): ReactNode {
             return (
               <li key={id} className={clsx('border-l-2 pl-3', evidence ? 'border-honey' : 'border-bad')}>
                 {evidence ? (
-                  <Link
-                    href={evidencePath(projectId, id)}
-                    prefetch={false}
-                    className="block rounded hover:bg-sunken/60"
-                  >
+                  <Link href={evidencePath(projectId, id)} className="block rounded hover:bg-sunken/60">
                     <EvidenceText text={evidence.body} clamp />
                     <Provenance evidence={evidence} />
                   </Link>

@@ -2,10 +2,10 @@
 import { useQuery } from '@tanstack/react-query'
 import { groupBy } from '@waggle/core/collections'
 import { CircleCheck, CircleX } from 'lucide-react'
-import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { type Outputs, trpc } from '@/client/api.ts'
 import { counted } from '../operations/prose.tsx'
+import { Link } from '../ui/link.tsx'
 import { artifactPath } from './paths.ts'
 import { useProject } from './project.ts'
 
@@ -24,7 +24,7 @@ export function ArtifactLink({ id, query = '' }: { id: string; query?: string })
   const projectId = useProject().id
   const { data: artifacts } = useQuery(trpc.sd.artifact_list.queryOptions({ projectId }))
   return (
-    <Link href={artifactPath(projectId, id) + query} prefetch={false} className="link wrap-anywhere">
+    <Link href={artifactPath(projectId, id) + query} className="link wrap-anywhere">
       {artifacts?.find((artifact) => artifact.id === id)?.title ?? id}
     </Link>
   )
@@ -89,11 +89,7 @@ export function FactCheckConditions({
               <p key={index}>
                 {message}{' '}
                 {artifactId && node && (
-                  <Link
-                    href={artifactPath(projectId, artifactId, node)}
-                    prefetch={false}
-                    className="link font-normal"
-                  >
+                  <Link href={artifactPath(projectId, artifactId, node)} className="link font-normal">
                     Open {node}
                   </Link>
                 )}

@@ -1,8 +1,8 @@
 'use client'
 import type { ArtifactNode } from '@waggle/design/practice'
 import { Check, Wrench, X } from 'lucide-react'
-import Link from 'next/link'
 import type { ReactNode } from 'react'
+import { Link } from '../ui/link.tsx'
 import { RelativeTime } from '../ui/relative-time.tsx'
 import { StateBadge } from '../ui/state-badge.tsx'
 import { CitedList } from './evidence-entry.tsx'
@@ -33,7 +33,6 @@ export function Repair({ review }: { review: Review }): ReactNode {
     <span>
       <Link
         href={`${path}?view=revisions&revision=${repairedIn}&since=${revision}`}
-        prefetch={false}
         className="link relative z-1"
       >
         Repaired in revision {repairedIn}

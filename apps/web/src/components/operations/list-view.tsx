@@ -11,6 +11,7 @@ import { type Option, SearchField, SelectField, TextField } from '../ui/fields.t
 import { Pager } from '../ui/pager.tsx'
 import type { StateLook } from '../ui/state-badge.tsx'
 import { Tabs } from '../ui/tabs.tsx'
+import { type Selection, Steady } from './steady.tsx'
 import type { List, Params } from './use-list.ts'
 
 interface Page<Row, State extends string> {
@@ -30,12 +31,14 @@ interface Props<Row, State extends string> {
   /** For a list that has never had a row. */
   nothingYet: ReactNode
   /** Gets at least one row, and starts afresh whenever the filters change. */
-  children: (rows: Row[]) => ReactNode
+  children: (rows: Row[], selection: Selection) => ReactNode
 }
 
 const CLEARED = { search: null, channel: null, reason: null, until: null, cursor: null }
 
-export function ListView<Row, State extends string>(props: Props<Row, State>): ReactNode {
+export function ListView<Row extends { id: string }, State extends string>(
+  props: Props<Row, State>,
+): ReactNode {
   const { noun, list, query, looks, filters, nothingYet, children } = props
   const { params, change, filter } = list
   const page = query.data
@@ -84,7 +87,7 @@ export function ListView<Row, State extends string>(props: Props<Row, State>): R
           <Loaded query={query}>
             {(loaded) => (
               <Fragment key={JSON.stringify([params, query.isPlaceholderData])}>
-                {loaded.rows.length > 0 ? children(loaded.rows) : emptyOf(loaded)}
+                {loaded.rows.length > 0 ? <Steady rows={loaded.rows}>{children}</Steady> : emptyOf(loaded)}
                 <Pager
                   cursor={params.cursor}
                   next={loaded.older}

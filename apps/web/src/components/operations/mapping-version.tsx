@@ -1,7 +1,7 @@
 'use client'
-import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { useCan } from '../shell/viewer.tsx'
+import { Link } from '../ui/link.tsx'
 import type { EventDetail } from './looks.ts'
 
 export function MappingVersion({
@@ -15,11 +15,7 @@ export function MappingVersion({
   return (
     <>
       {useCan('mappings.manage') ? (
-        <Link
-          href={`/buzz/mappings/${name}?view=history&version=${version}`}
-          prefetch={false}
-          className="link"
-        >
+        <Link href={`/buzz/mappings/${name}?view=history&version=${version}`} className="link">
           {label}
         </Link>
       ) : (

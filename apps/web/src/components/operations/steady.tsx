@@ -3,19 +3,23 @@ import { RefreshCw } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Button } from '../ui/button.tsx'
 
-interface Props<Row> {
-  rows: Row[]
-  /** Holds the rows wherever the pointer is: during a selection, say. */
-  isPinned?: boolean
-  children: (rows: Row[]) => ReactNode
+export interface Selection {
+  selected: string[]
+  select(ids: string[]): void
 }
 
-/** While the pointer or the keyboard is on them, rows are updated in place, and none is added, removed or moved. */
-export function Steady<Row extends { id: string }>({ rows, isPinned, children }: Props<Row>): ReactNode {
+interface Props<Row> {
+  rows: Row[]
+  children: (rows: Row[], selection: Selection) => ReactNode
+}
+
+/** While rows are pointed at, focused or selected, they are updated in place: none is added, removed or moved. */
+export function Steady<Row extends { id: string }>({ rows, children }: Props<Row>): ReactNode {
   const [isPointedAt, setPointedAt] = useState(false)
   const [isFocused, setFocused] = useState(false)
+  const [selected, select] = useState<string[]>([])
   const [held, setHeld] = useState(rows)
-  const isHolding = held.length > 0 && (isPointedAt || isFocused || isPinned)
+  const isHolding = held.length > 0 && (isPointedAt || isFocused || selected.length > 0)
   if (!isHolding && held !== rows) setHeld(rows)
 
   const latest = new Map(rows.map((row) => [row.id, row]))
@@ -47,7 +51,10 @@ export function Steady<Row extends { id: string }>({ rows, isPinned, children }:
           </Button>
         )}
       </div>
-      {children(held.map((row) => latest.get(row.id) ?? row))}
+      {children(
+        held.map((row) => latest.get(row.id) ?? row),
+        { selected, select },
+      )}
     </div>
   )
 }

@@ -1,11 +1,11 @@
 'use client'
 import { explainReason } from '@waggle/bridge/operations/terms'
 import clsx from 'clsx'
-import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { Card } from '../ui/card.tsx'
 import { CopyBlock } from '../ui/copy.tsx'
 import { useDialog } from '../ui/dialog.tsx'
+import { Link } from '../ui/link.tsx'
 import { RelativeTime } from '../ui/relative-time.tsx'
 import { TONES } from '../ui/state-badge.tsx'
 import { DeadLetterActions } from './dead-letter-actions.tsx'
@@ -46,7 +46,7 @@ export function Timeline({ event, runId }: { event: EventDetail; runId?: string 
                       {link && link.href !== `/runs/${runId}` && (
                         <>
                           {notes && ' · '}
-                          <Link href={link.href} prefetch={false} className="link whitespace-nowrap">
+                          <Link href={link.href} className="link whitespace-nowrap">
                             {link.label}
                           </Link>
                         </>

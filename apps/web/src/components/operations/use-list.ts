@@ -1,6 +1,8 @@
+import { keepPreviousData } from '@tanstack/react-query'
 import { reasonCodeSchema, searchSchema } from '@waggle/bridge/operations/search'
 import { createParser, type Options, parseAsString, type SingleParserBuilder, useQueryStates } from 'nuqs'
 import { z } from 'zod'
+import { useLiveQuery } from '../shell/live.ts'
 
 /** A value that the API would refuse counts as absent, so that a mangled link still opens. */
 const valid = (schema: z.ZodType<string>): SingleParserBuilder<string> =>
@@ -55,3 +57,7 @@ export function useList<State extends string>(states: readonly State[], initial?
     reason: params.reason ?? undefined,
   }
 }
+
+/** Keeps the rows on show while those for new filters load. */
+export const useListQuery: typeof useLiveQuery = (options) =>
+  useLiveQuery({ ...options, placeholderData: keepPreviousData })

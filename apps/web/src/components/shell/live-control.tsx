@@ -45,15 +45,22 @@ export function LiveControl({ isCutOff }: { isCutOff: boolean }): ReactNode {
   )
 }
 
-export function CutOffNotice({ since, retry }: { since: number; retry: () => void }): ReactNode {
+interface NoticeProps {
+  /** The server's own words, when it answers but cannot serve. */
+  outage?: string
+  since: number
+  retry: () => void
+}
+
+export function CutOffNotice({ outage, since, retry }: NoticeProps): ReactNode {
   return (
     <div className="flex items-center gap-2.5 border-b border-bad/25 bg-bad-soft px-4 py-1.5 text-bad lg:pl-8">
       <Unplug />
       <p className="flex-1">
         <strong role="alert" className="font-semibold">
-          This view is cut off from the server.
+          {outage ?? 'This view is cut off from the server.'}
         </strong>{' '}
-        It was last updated <RelativeTime time={since} />.
+        Last updated <RelativeTime time={since} />.
       </p>
       <Button size="small" onClick={() => retry()}>
         Try now

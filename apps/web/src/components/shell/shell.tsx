@@ -7,7 +7,7 @@ import { Dialog } from 'radix-ui'
 import { type ReactNode, useEffect, useState } from 'react'
 import { api, failureOf } from '@/client/api.ts'
 import { IconButton } from '../ui/button.tsx'
-import { useLiveOptions } from './live.ts'
+import { CutOffContext, useLiveOptions } from './live.ts'
 import { CutOffNotice, LiveControl } from './live-control.tsx'
 import { destinationsFor, isWithin } from './navigation.ts'
 import { Shortcuts } from './shortcuts.tsx'
@@ -27,7 +27,9 @@ export function Shell({ viewer, children }: { viewer: CallerDescription; childre
     initialData: viewer,
     refetchOnMount: false,
   })
-  const isSignedOut = me.isError && failureOf(me.error).code === 'UNAUTHORIZED'
+  const failure = me.isError ? failureOf(me.error) : null
+  const isSignedOut = failure?.code === 'UNAUTHORIZED'
+  const outage = failure?.code === 'SERVICE_UNAVAILABLE' ? failure.summary : undefined
   const isCutOff = me.isError && !isSignedOut
   useEffect(() => {
     if (isSignedOut) location.reload()
@@ -52,13 +54,13 @@ export function Shell({ viewer, children }: { viewer: CallerDescription; childre
             <LiveControl isCutOff={isCutOff} />
             <Shortcuts />
           </div>
-          {isCutOff && <CutOffNotice since={me.dataUpdatedAt} retry={me.refetch} />}
+          {isCutOff && <CutOffNotice outage={outage} since={me.dataUpdatedAt} retry={me.refetch} />}
         </header>
         <main
           id="content"
           className="mx-auto flex w-full max-w-7xl flex-col gap-6 px-4 pt-6 pb-16 sm:px-8 sm:pt-8"
         >
-          {children}
+          <CutOffContext value={isCutOff}>{children}</CutOffContext>
         </main>
       </div>
     </ViewerContext>

@@ -1,7 +1,7 @@
 'use client'
-import Link from 'next/link'
 import { usePathname } from 'next/navigation'
 import type { ReactNode } from 'react'
+import { Link } from '../ui/link.tsx'
 import { AccountMenu } from './account-menu.tsx'
 import { Logo } from './logo.tsx'
 import { type Destination, destinationsFor, isWithin, SECTIONS } from './navigation.ts'
@@ -23,14 +23,14 @@ export function Sidebar({ onNavigate }: Props): ReactNode {
           {viewer.tenant}
         </span>
       </div>
-      <nav aria-label="Main" className="flex flex-1 flex-col gap-4 overflow-y-auto px-2.5 py-2">
+      <nav aria-label="Main" className="flex flex-1 flex-col gap-3 overflow-y-auto px-2.5 py-1">
         {[undefined, ...SECTIONS].map((section) => {
           const entries = destinations.filter((destination) => destination.section === section)
           if (entries.length === 0) return null
           return (
             <div key={section ?? 'top'}>
-              {section && <p className="px-2.5 pb-1 text-xs font-medium text-muted">{section}</p>}
-              <ul aria-label={section} className="flex flex-col gap-px">
+              {section && <p className="px-2.5 pb-0.5 text-xs font-medium text-muted">{section}</p>}
+              <ul aria-label={section} className="flex flex-col">
                 {entries.map((entry) => (
                   <Entry key={entry.href} destination={entry} onNavigate={onNavigate} />
                 ))}
@@ -39,7 +39,7 @@ export function Sidebar({ onNavigate }: Props): ReactNode {
           )
         })}
       </nav>
-      <div className="p-2.5">
+      <div className="px-2.5 py-2">
         <AccountMenu />
       </div>
     </div>
@@ -56,7 +56,7 @@ function Entry({ destination, onNavigate }: Props & { destination: Destination }
         onClick={onNavigate}
         aria-current={isCurrent ? 'page' : undefined}
         aria-keyshortcuts={key}
-        className="group flex h-9 items-center gap-2.5 rounded-md px-2.5 font-medium text-muted ring-line hover:bg-line/50 hover:text-ink aria-[current]:bg-surface aria-[current]:text-ink aria-[current]:shadow-card aria-[current]:ring-1 lg:h-7.5"
+        className="group flex h-9 items-center gap-2.5 rounded-md px-2.5 font-medium text-muted ring-line hover:bg-line/50 hover:text-ink aria-[current]:bg-surface aria-[current]:text-ink aria-[current]:shadow-card aria-[current]:ring-1 lg:h-[clamp(1.5rem,(100dvh-14rem)/21,2rem)]"
       >
         <Icon className="group-aria-[current]:text-accent" />
         <span className="flex-1 truncate">{label}</span>

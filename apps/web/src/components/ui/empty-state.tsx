@@ -1,6 +1,7 @@
 import { type LucideIcon, SearchX } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, use } from 'react'
 import { failureOf } from '@/client/api.ts'
+import { CutOffContext } from '../shell/live.ts'
 import { Cell } from './avatar.tsx'
 import { Button } from './button.tsx'
 import { Notice } from './notice.tsx'
@@ -56,6 +57,7 @@ interface LoadedProps<Data> {
 
 /** A query's data once it is there. Data outlasts a lost connection, which the shell announces, but not a refusal. */
 export function Loaded<Data>({ query: { data, error }, children }: LoadedProps<Data>): ReactNode {
+  const isCutOff = use(CutOffContext)
   const failure = error ? failureOf(error) : null
   const isPassing =
     !failure?.code ||
@@ -68,7 +70,7 @@ export function Loaded<Data>({ query: { data, error }, children }: LoadedProps<D
   if (data === undefined || !isPassing) return notice ?? <Loading />
   return (
     <>
-      {failure?.code && notice}
+      {failure?.code && !isCutOff && notice}
       {children(data)}
     </>
   )

@@ -23,11 +23,11 @@ export function Notice({ tone, title, action, children }: Props): ReactNode {
       )}
     >
       <Icon className="mt-0.5" />
-      <div className="min-w-0 flex-1 basis-48 wrap-anywhere">
+      <div className="min-w-0 flex-1 basis-56 wrap-anywhere">
         <p className="font-medium">{title}</p>
         {children && <div className="mt-0.5 text-ink">{children}</div>}
       </div>
-      {action}
+      {action && <div className="flex flex-wrap gap-2 max-sm:ml-6.5">{action}</div>}
     </div>
   )
 }

@@ -1,6 +1,6 @@
 import { ArrowLeft } from 'lucide-react'
-import Link from 'next/link'
 import type { ReactNode } from 'react'
+import { Link } from './link.tsx'
 
 const SIZES = { h1: 'text-[1.375rem]', h2: 'text-lg' }
 

@@ -1,6 +1,6 @@
 import clsx from 'clsx'
-import Link from 'next/link'
 import type { ReactNode } from 'react'
+import { Link } from './link.tsx'
 
 const SHOWN_FROM = { sm: 'max-sm:hidden', md: 'max-md:hidden', lg: 'max-lg:hidden', xl: 'max-xl:hidden' }
 
@@ -65,7 +65,6 @@ export function Table<Row>({ label, columns, rows, rowKey, rowHref, empty }: Pro
                   {rowHref && column === linked ? (
                     <Link
                       href={rowHref(row)}
-                      prefetch={false}
                       className="outline-none after:absolute after:inset-0 focus-visible:after:outline-2 focus-visible:after:-outline-offset-2 focus-visible:after:outline-accent"
                     >
                       {column.cell(row)}

@@ -23,7 +23,7 @@ export function Toaster({ children }: { children: ReactNode }): ReactNode {
       <div
         role="status"
         aria-live="polite"
-        className="pointer-events-none fixed right-4 bottom-4 z-50 ml-4 max-w-sm"
+        className="pointer-events-none fixed inset-x-4 bottom-16 z-50 mx-auto w-fit max-w-sm"
       >
         {toast && (
           <p className="flex gap-2.5 rounded-lg border bg-surface px-3.5 py-3 shadow-float wrap-anywhere motion-safe:animate-arrive">

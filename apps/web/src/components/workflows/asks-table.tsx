@@ -38,7 +38,7 @@ const columnsOf = (kind: Ask['kind']): Column<Ask>[] => [
     controls: true,
     cell: ({ link }) =>
       link ? (
-        <ButtonLink size="small" href={link} icon={ExternalLink} prefetch={false}>
+        <ButtonLink size="small" href={link} icon={ExternalLink}>
           <span className="max-sm:sr-only">Open in Buzz</span>
         </ButtonLink>
       ) : (

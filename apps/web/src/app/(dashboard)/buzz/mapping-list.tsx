@@ -42,7 +42,7 @@ export function MappingList(): ReactNode {
               columns={[
                 { header: 'Mapping', cell: ({ name }) => <span className="font-medium">{name}</span> },
                 { header: 'Community', from: 'sm', cell: ({ community }) => community },
-                { header: 'Agents', grow: true, cell: ({ agents }) => agents.join(', ') },
+                { header: 'Agents', from: 'sm', grow: true, cell: ({ agents }) => agents.join(', ') },
                 { header: 'App', from: 'xl', cell: ({ app }) => app },
                 { header: 'Channels', from: 'md', align: 'right', cell: ({ channelCount }) => channelCount },
                 { header: 'Version', from: 'md', align: 'right', cell: ({ version }) => version },

@@ -1,20 +1,18 @@
 'use client'
-import { keepPreviousData } from '@tanstack/react-query'
 import { DEAD_LETTER_STATES } from '@waggle/bridge/operations/terms'
 import { MAX_RETRIES, MAX_SELECTION } from '@waggle/bridge/vocabulary'
 import { CircleCheck } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { type Outputs, trpc } from '@/client/api.ts'
 import { CHANNEL_COLUMN, timeColumn } from '@/components/operations/columns.tsx'
 import { DeadLetterActions } from '@/components/operations/dead-letter-actions.tsx'
 import { ListView } from '@/components/operations/list-view.tsx'
 import { DEAD_LETTER_LOOKS } from '@/components/operations/looks.ts'
 import { Advice } from '@/components/operations/prose.tsx'
-import { Steady } from '@/components/operations/steady.tsx'
-import { useList } from '@/components/operations/use-list.ts'
-import { useLiveQuery } from '@/components/shell/live.ts'
+import type { Selection } from '@/components/operations/steady.tsx'
+import { useList, useListQuery } from '@/components/operations/use-list.ts'
 import { ShortId, shorten } from '@/components/ui/copy.tsx'
-import { useDialog } from '@/components/ui/dialog.tsx'
+import { type OpenDialog, useDialog } from '@/components/ui/dialog.tsx'
 import { EmptyState } from '@/components/ui/empty-state.tsx'
 import { Checkbox } from '@/components/ui/fields.tsx'
 import { PageHeader } from '@/components/ui/page-header.tsx'
@@ -22,7 +20,6 @@ import { StateBadge } from '@/components/ui/state-badge.tsx'
 import { type Column, Table } from '@/components/ui/table.tsx'
 
 type Row = Outputs['deadLetters']['list']['rows'][number]
-type Open = ReturnType<typeof useDialog>[1]
 
 const COLUMNS: Column<Row>[] = [
   {
@@ -58,11 +55,8 @@ const COLUMNS: Column<Row>[] = [
 export function DeadLetterList(): ReactNode {
   const [dialog, open] = useDialog()
   const list = useList(DEAD_LETTER_STATES, 'open')
-  const query = useLiveQuery(
-    trpc.deadLetters.list.queryOptions(
-      { ...list.filter, reason: list.reason, limit: MAX_SELECTION },
-      { placeholderData: keepPreviousData },
-    ),
+  const query = useListQuery(
+    trpc.deadLetters.list.queryOptions({ ...list.filter, reason: list.reason, limit: MAX_SELECTION }),
   )
   const nothingYet = (
     <EmptyState icon={CircleCheck} title="Nothing has failed">
@@ -83,15 +77,19 @@ export function DeadLetterList(): ReactNode {
         filters={['reason']}
         nothingYet={nothingYet}
       >
-        {(rows) => <Selectable rows={rows} open={open} />}
+        {(rows, selection) => <Selectable rows={rows} open={open} {...selection} />}
       </ListView>
       {dialog}
     </>
   )
 }
 
-function Selectable({ rows, open }: { rows: Row[]; open: Open }): ReactNode {
-  const [selected, select] = useState<string[]>([])
+function Selectable({
+  rows,
+  open,
+  selected,
+  select,
+}: Selection & { rows: Row[]; open: OpenDialog }): ReactNode {
   const checkbox: Column<Row> = {
     header: 'Select',
     controls: true,
@@ -107,40 +105,34 @@ function Selectable({ rows, open }: { rows: Row[]; open: Open }): ReactNode {
         />
       ),
   }
+  const openRows = rows.filter(({ state }) => state === 'open')
+  const ids = openRows.map(({ id }) => id).filter((id) => selected.includes(id))
   return (
-    <Steady rows={rows} isPinned={selected.length > 0}>
-      {(steady) => {
-        const openRows = steady.filter(({ state }) => state === 'open')
-        const ids = openRows.map(({ id }) => id).filter((id) => selected.includes(id))
-        return (
-          <>
-            {openRows.length > 0 && (
-              <>
-                <Causes rows={openRows} />
-                <div className="flex items-center gap-2 border-b px-4 py-2 whitespace-nowrap">
-                  <Checkbox
-                    label="Select all"
-                    checked={ids.length === openRows.length}
-                    onChange={({ target }) => select(target.checked ? openRows.map(({ id }) => id) : [])}
-                  />
-                  <span className="min-w-0 flex-1 truncate text-muted">
-                    {ids.length > 0 && `${ids.length} selected`}
-                  </span>
-                  <DeadLetterActions ids={ids} open={open} onDone={() => select([])} />
-                </div>
-              </>
-            )}
-            <Table
-              label="Dead letters"
-              columns={openRows.length > 0 ? [checkbox, ...COLUMNS] : COLUMNS}
-              rows={steady}
-              rowKey={({ id }) => id}
-              rowHref={({ inboxId }) => `/inbox/${inboxId}`}
+    <>
+      {openRows.length > 0 && (
+        <>
+          <Causes rows={openRows} />
+          <div className="flex items-center gap-2 border-b px-4 py-2 whitespace-nowrap">
+            <Checkbox
+              label="Select all"
+              checked={ids.length === openRows.length}
+              onChange={({ target }) => select(target.checked ? openRows.map(({ id }) => id) : [])}
             />
-          </>
-        )
-      }}
-    </Steady>
+            <span className="min-w-0 flex-1 truncate text-muted">
+              {ids.length > 0 && `${ids.length} selected`}
+            </span>
+            <DeadLetterActions ids={ids} open={open} onDone={() => select([])} />
+          </div>
+        </>
+      )}
+      <Table
+        label="Dead letters"
+        columns={openRows.length > 0 ? [checkbox, ...COLUMNS] : COLUMNS}
+        rows={rows}
+        rowKey={({ id }) => id}
+        rowHref={({ inboxId }) => `/inbox/${inboxId}`}
+      />
+    </>
   )
 }
 

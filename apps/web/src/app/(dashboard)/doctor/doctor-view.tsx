@@ -4,6 +4,7 @@ import { RefreshCw } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { trpc } from '@/client/api.ts'
 import { Checks } from '@/components/operations/checks.tsx'
+import type { CheckResult } from '@/components/operations/looks.ts'
 import { counted } from '@/components/operations/prose.tsx'
 import { Button } from '@/components/ui/button.tsx'
 import { Card } from '@/components/ui/card.tsx'
@@ -11,6 +12,17 @@ import { Loaded } from '@/components/ui/empty-state.tsx'
 import { Notice } from '@/components/ui/notice.tsx'
 import { PageHeader } from '@/components/ui/page-header.tsx'
 import { RelativeTime } from '@/components/ui/relative-time.tsx'
+
+/** One line for a check that ends alike for several subjects: ten agents that lack a model have one fault. */
+function merged(checks: CheckResult[]): CheckResult[] {
+  const lines = new Map<string, CheckResult>()
+  for (const check of checks) {
+    const key = JSON.stringify([check.name, check.status, check.cause])
+    const subject = [lines.get(key)?.subject, check.subject].filter(Boolean).join(', ')
+    lines.set(key, { ...check, subject })
+  }
+  return [...lines.values()]
+}
 
 export function DoctorView(): ReactNode {
   // Not live: each checkup spends some of the agents' quota at the relay.
@@ -49,12 +61,12 @@ export function DoctorView(): ReactNode {
               </Notice>
               {others.length > 0 && (
                 <Card title="To look into">
-                  <Checks label="To look into" checks={others} />
+                  <Checks label="To look into" checks={merged(others)} />
                 </Card>
               )}
               {passed.length > 0 && (
                 <Card title="Passed">
-                  <Checks label="Passed" checks={passed} />
+                  <Checks label="Passed" checks={merged(passed)} />
                 </Card>
               )}
             </>

@@ -1,16 +1,13 @@
 'use client'
-import { keepPreviousData } from '@tanstack/react-query'
 import { ACTION_STATES, ASK_STATES } from '@waggle/bridge/operations/terms'
 import { Forward, Plug, ShieldCheck } from 'lucide-react'
-import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { trpc } from '@/client/api.ts'
 import { ListView } from '@/components/operations/list-view.tsx'
-import { Steady } from '@/components/operations/steady.tsx'
-import { useList } from '@/components/operations/use-list.ts'
-import { useLiveQuery } from '@/components/shell/live.ts'
+import { useList, useListQuery } from '@/components/operations/use-list.ts'
 import { useDialog } from '@/components/ui/dialog.tsx'
 import { EmptyState } from '@/components/ui/empty-state.tsx'
+import { Link } from '@/components/ui/link.tsx'
 import { PageHeader } from '@/components/ui/page-header.tsx'
 import { ActionsTable } from '@/components/workflows/actions-table.tsx'
 import { AsksTable } from '@/components/workflows/asks-table.tsx'
@@ -42,9 +39,7 @@ function Header({ title, children }: { title: keyof typeof LISTS; children: Reac
 
 function AskList({ kind, nothingYet }: { kind: Ask['kind']; nothingYet: ReactNode }): ReactNode {
   const list = useList(ASK_STATES, kind === 'approval' ? 'open' : undefined)
-  const query = useLiveQuery(
-    trpc.governance.asks.queryOptions({ ...list.filter, kind }, { placeholderData: keepPreviousData }),
-  )
+  const query = useListQuery(trpc.governance.asks.queryOptions({ ...list.filter, kind }))
   return (
     <ListView
       noun={`${kind}s`}
@@ -54,9 +49,7 @@ function AskList({ kind, nothingYet }: { kind: Ask['kind']; nothingYet: ReactNod
       filters={[]}
       nothingYet={nothingYet}
     >
-      {(rows) => (
-        <Steady rows={rows}>{(steady) => <AsksTable kind={kind} rows={steady} linksToRuns />}</Steady>
-      )}
+      {(rows) => <AsksTable kind={kind} rows={rows} linksToRuns />}
     </ListView>
   )
 }
@@ -99,9 +92,7 @@ export function HandoffList(): ReactNode {
 
 export function ActionList(): ReactNode {
   const list = useList(ACTION_STATES)
-  const query = useLiveQuery(
-    trpc.governance.actions.queryOptions(list.filter, { placeholderData: keepPreviousData }),
-  )
+  const query = useListQuery(trpc.governance.actions.queryOptions(list.filter))
   const [dialog, open] = useDialog()
   const nothingYet = (
     <EmptyState icon={Plug} title="No actions yet">
@@ -121,9 +112,7 @@ export function ActionList(): ReactNode {
         filters={[]}
         nothingYet={nothingYet}
       >
-        {(rows) => (
-          <Steady rows={rows}>{(steady) => <ActionsTable rows={steady} open={open} linksToRuns />}</Steady>
-        )}
+        {(rows) => <ActionsTable rows={rows} open={open} linksToRuns />}
       </ListView>
       {dialog}
     </>

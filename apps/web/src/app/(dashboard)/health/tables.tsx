@@ -1,7 +1,6 @@
 'use client'
 import { channelLabel } from '@waggle/bridge/operations/terms'
 import { Hash, KeyRound, Pause, Play, Server } from 'lucide-react'
-import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { ChannelName, timeColumn } from '@/components/operations/columns.tsx'
 import { HEALTH_LOOKS, type Health } from '@/components/operations/looks.ts'
@@ -11,6 +10,7 @@ import { Card } from '@/components/ui/card.tsx'
 import { ShortId } from '@/components/ui/copy.tsx'
 import type { useDialog } from '@/components/ui/dialog.tsx'
 import { EmptyState } from '@/components/ui/empty-state.tsx'
+import { Link } from '@/components/ui/link.tsx'
 import { RelativeTime } from '@/components/ui/relative-time.tsx'
 import { Badge, StateBadge } from '@/components/ui/state-badge.tsx'
 import { type Column, Table } from '@/components/ui/table.tsx'
@@ -46,11 +46,7 @@ export function Channels({ channels, open }: Props): ReactNode {
             grow: true,
             cell: (channel) => (
               <span className="flex items-center gap-2">
-                <Link
-                  href={`/inbox?channel=${channel.id}`}
-                  prefetch={false}
-                  className="min-w-0 font-medium hover:underline"
-                >
+                <Link href={`/inbox?channel=${channel.id}`} className="min-w-0 font-medium hover:underline">
                   <ChannelName channel={channel} />
                 </Link>
                 {channel.pausedAt && <Badge tone="warn">Paused</Badge>}

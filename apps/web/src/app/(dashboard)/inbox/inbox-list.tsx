@@ -1,5 +1,4 @@
 'use client'
-import { keepPreviousData } from '@tanstack/react-query'
 import { INBOX_STATES } from '@waggle/bridge/operations/terms'
 import { MessageCircleQuestion } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -7,18 +6,14 @@ import { trpc } from '@/client/api.ts'
 import { EventsTable, NoEventsYet } from '@/components/operations/events-table.tsx'
 import { ListView } from '@/components/operations/list-view.tsx'
 import { INBOX_LOOKS } from '@/components/operations/looks.ts'
-import { Steady } from '@/components/operations/steady.tsx'
-import { useList } from '@/components/operations/use-list.ts'
-import { useLiveQuery } from '@/components/shell/live.ts'
+import { useList, useListQuery } from '@/components/operations/use-list.ts'
 import { ButtonLink } from '@/components/ui/button.tsx'
 import { PageHeader } from '@/components/ui/page-header.tsx'
 
 export function InboxList(): ReactNode {
   const list = useList(INBOX_STATES)
   const { filter, channel, reason } = list
-  const query = useLiveQuery(
-    trpc.inbox.list.queryOptions({ ...filter, channel, reason }, { placeholderData: keepPreviousData }),
-  )
+  const query = useListQuery(trpc.inbox.list.queryOptions({ ...filter, channel, reason }))
   const why = filter.search?.length === 64 ? `/why?event=${filter.search}` : '/why'
   return (
     <>
@@ -40,7 +35,7 @@ export function InboxList(): ReactNode {
         filters={['channel', 'reason']}
         nothingYet={<NoEventsYet />}
       >
-        {(rows) => <Steady rows={rows}>{(steady) => <EventsTable rows={steady} />}</Steady>}
+        {(rows) => <EventsTable rows={rows} />}
       </ListView>
     </>
   )

@@ -5,13 +5,15 @@ import { useQueryState } from 'nuqs'
 import type { ReactNode } from 'react'
 import { api, type Outputs, trpc } from '@/client/api.ts'
 import { matches } from '@/client/search.ts'
+import { counted } from '@/components/operations/prose.tsx'
 import { useLiveQuery } from '@/components/shell/live.ts'
 import { useCan } from '@/components/shell/viewer.tsx'
 import { Button } from '@/components/ui/button.tsx'
-import { Card } from '@/components/ui/card.tsx'
-import { type Closable, FormDialog, type OpenDialog, useDialog } from '@/components/ui/dialog.tsx'
+import { Card, Facts } from '@/components/ui/card.tsx'
+import { type Closable, Dialog, FormDialog, type OpenDialog, useDialog } from '@/components/ui/dialog.tsx'
 import { EmptyState, Loaded, NoMatches } from '@/components/ui/empty-state.tsx'
 import { optionsOf, SearchField, SelectField, TextField } from '@/components/ui/fields.tsx'
+import { Link } from '@/components/ui/link.tsx'
 import { PageHeader } from '@/components/ui/page-header.tsx'
 import { RelativeTime } from '@/components/ui/relative-time.tsx'
 import { StateBadge, type StateLook } from '@/components/ui/state-badge.tsx'
@@ -72,7 +74,9 @@ export function Keys(): ReactNode {
               <Table
                 label={title}
                 columns={columns(open)}
-                rows={rows.filter((key) => matches(search, key.name, key.owner, key.app, key.ending))}
+                rows={rows.filter((key) =>
+                  matches(search, key.name, key.owner, key.app, key.projectId, key.ending),
+                )}
                 rowKey={(key) => key.id}
                 empty={<NoMatches onClear={() => setSearch(null)} />}
               />
@@ -96,7 +100,7 @@ const columns = (open: OpenDialog): Column<ApiKey>[] => [
     ),
   },
   { header: 'Owner', from: 'md', cell: (key) => key.owner },
-  { header: 'App', from: 'sm', cell: (key) => key.app ?? <span className="text-muted">all</span> },
+  { header: 'Limited to', from: 'sm', cell: (key) => <Limits apiKey={key} open={open} /> },
   { header: 'Created', from: 'xl', cell: (key) => <RelativeTime time={key.createdAt} /> },
   { header: 'Last used', from: 'sm', cell: (key) => <RelativeTime time={key.lastUsedAt} /> },
   { header: 'State', cell: (key) => <StateBadge look={key.revokedAt ? REVOKED : ACTIVE} /> },
@@ -115,6 +119,45 @@ const columns = (open: OpenDialog): Column<ApiKey>[] => [
       ),
   },
 ]
+
+function Limits({ apiKey, open }: { apiKey: ApiKey; open: OpenDialog }): ReactNode {
+  const { name, app, projectId, tools } = apiKey
+  const limits = [
+    app && `app ${app}`,
+    projectId && 'one project',
+    tools.length > 0 && counted(tools.length, 'tool'),
+  ].filter(Boolean)
+  if (limits.length === 0) return <span className="text-muted">its owner's rights</span>
+  const details = (close: () => void): ReactNode => (
+    <Dialog
+      title={`Limits of ${name}`}
+      description="To change them, make a new key and revoke this one."
+      onClose={close}
+    >
+      <Facts
+        facts={[
+          ['App', app ?? 'Any'],
+          [
+            'Project',
+            projectId ? (
+              <Link key="project" href={`/projects/${projectId}`} className="link">
+                {projectId}
+              </Link>
+            ) : (
+              'Any'
+            ),
+          ],
+          ['Tools', tools.length > 0 ? <code key="tools">{tools.join(', ')}</code> : 'Any'],
+        ]}
+      />
+    </Dialog>
+  )
+  return (
+    <button type="button" className="link" onClick={() => open(details)}>
+      {limits.join(', ')}
+    </button>
+  )
+}
 
 function NewKey({ onClose }: Closable): ReactNode {
   const { data: apps = [] } = useQuery(trpc.apps.list.queryOptions())

@@ -1,5 +1,4 @@
 'use client'
-import { keepPreviousData } from '@tanstack/react-query'
 import { OUTBOX_STATES, purposeLabel } from '@waggle/bridge/operations/terms'
 import { Send } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -8,9 +7,7 @@ import { CHANNEL_COLUMN, timeColumn } from '@/components/operations/columns.tsx'
 import { ListView } from '@/components/operations/list-view.tsx'
 import { OUTBOX_LOOKS } from '@/components/operations/looks.ts'
 import { ReasonLabel, Took } from '@/components/operations/prose.tsx'
-import { Steady } from '@/components/operations/steady.tsx'
-import { useList } from '@/components/operations/use-list.ts'
-import { useLiveQuery } from '@/components/shell/live.ts'
+import { useList, useListQuery } from '@/components/operations/use-list.ts'
 import { ShortId } from '@/components/ui/copy.tsx'
 import { EmptyState } from '@/components/ui/empty-state.tsx'
 import { PageHeader } from '@/components/ui/page-header.tsx'
@@ -51,12 +48,7 @@ const COLUMNS: Column<Row>[] = [
 
 export function OutboxList(): ReactNode {
   const list = useList(OUTBOX_STATES)
-  const query = useLiveQuery(
-    trpc.outbox.list.queryOptions(
-      { ...list.filter, channel: list.channel },
-      { placeholderData: keepPreviousData },
-    ),
-  )
+  const query = useListQuery(trpc.outbox.list.queryOptions({ ...list.filter, channel: list.channel }))
   const nothingYet = (
     <EmptyState icon={Send} title="Nothing sent yet">
       Mention an agent in Buzz, and its reply passes through here.
@@ -76,17 +68,13 @@ export function OutboxList(): ReactNode {
         nothingYet={nothingYet}
       >
         {(rows) => (
-          <Steady rows={rows}>
-            {(steady) => (
-              <Table
-                label="Messages"
-                columns={COLUMNS}
-                rows={steady}
-                rowKey={({ id }) => id}
-                rowHref={({ inboxId }) => `/inbox/${inboxId}`}
-              />
-            )}
-          </Steady>
+          <Table
+            label="Messages"
+            columns={COLUMNS}
+            rows={rows}
+            rowKey={({ id }) => id}
+            rowHref={({ inboxId }) => `/inbox/${inboxId}`}
+          />
         )}
       </ListView>
     </>

@@ -66,7 +66,7 @@ export function Attention({
         title="No Buzz channel is connected"
         action={
           canConnect && (
-            <ButtonLink variant="primary" href="/buzz/connect" prefetch={false}>
+            <ButtonLink variant="primary" href="/buzz/connect">
               Connect a channel
             </ButtonLink>
           )

@@ -1,7 +1,6 @@
 'use client'
 import { formatCount } from '@waggle/bridge/operations/terms'
 import clsx from 'clsx'
-import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { type Outputs, trpc } from '@/client/api.ts'
 import { EventsTable } from '@/components/operations/events-table.tsx'
@@ -9,6 +8,7 @@ import { Steady } from '@/components/operations/steady.tsx'
 import { useLiveQuery } from '@/components/shell/live.ts'
 import { Card } from '@/components/ui/card.tsx'
 import { Loaded } from '@/components/ui/empty-state.tsx'
+import { Link } from '@/components/ui/link.tsx'
 import { PageHeader } from '@/components/ui/page-header.tsx'
 import { RelativeTime } from '@/components/ui/relative-time.tsx'
 import { Activity } from './activity.tsx'
@@ -63,7 +63,6 @@ function Tile({
   return (
     <Link
       href={href}
-      prefetch={false}
       className={clsx(
         'flex flex-col gap-0.5 bg-surface py-3 pl-4 -outline-offset-2 hover:bg-sunken',
         className,

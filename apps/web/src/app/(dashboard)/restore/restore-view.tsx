@@ -20,7 +20,9 @@ export function RestoreView(): ReactNode {
   const query = useLiveQuery(trpc.restore.get.queryOptions())
   return (
     <>
-      <PageHeader title="Restore">What a restore from a backup has undone, and how to go on.</PageHeader>
+      <PageHeader title="Restore" back={{ href: '/', label: 'Home' }}>
+        What a restore from a backup has undone, and how to go on.
+      </PageHeader>
       <Loaded query={query}>
         {(restore) =>
           restore ? (

@@ -1,5 +1,4 @@
 'use client'
-import { keepPreviousData } from '@tanstack/react-query'
 import { RUN_STATES } from '@waggle/bridge/operations/terms'
 import { Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -8,9 +7,7 @@ import { CHANNEL_COLUMN, timeColumn } from '@/components/operations/columns.tsx'
 import { ListView } from '@/components/operations/list-view.tsx'
 import { RUN_LOOKS } from '@/components/operations/looks.ts'
 import { ReasonLabel, Took } from '@/components/operations/prose.tsx'
-import { Steady } from '@/components/operations/steady.tsx'
-import { useList } from '@/components/operations/use-list.ts'
-import { useLiveQuery } from '@/components/shell/live.ts'
+import { useList, useListQuery } from '@/components/operations/use-list.ts'
 import { ShortId } from '@/components/ui/copy.tsx'
 import { EmptyState } from '@/components/ui/empty-state.tsx'
 import { PageHeader } from '@/components/ui/page-header.tsx'
@@ -45,12 +42,7 @@ const COLUMNS: Column<Row>[] = [
 
 export function RunList(): ReactNode {
   const list = useList(RUN_STATES)
-  const query = useLiveQuery(
-    trpc.runs.list.queryOptions(
-      { ...list.filter, channel: list.channel },
-      { placeholderData: keepPreviousData },
-    ),
-  )
+  const query = useListQuery(trpc.runs.list.queryOptions({ ...list.filter, channel: list.channel }))
   const nothingYet = (
     <EmptyState icon={Workflow} title="No runs yet">
       Mention an agent in Buzz. If that starts no run, the inbox says why.
@@ -70,17 +62,13 @@ export function RunList(): ReactNode {
         nothingYet={nothingYet}
       >
         {(rows) => (
-          <Steady rows={rows}>
-            {(steady) => (
-              <Table
-                label="Runs"
-                columns={COLUMNS}
-                rows={steady}
-                rowKey={({ id }) => id}
-                rowHref={({ id }) => `/runs/${id}`}
-              />
-            )}
-          </Steady>
+          <Table
+            label="Runs"
+            columns={COLUMNS}
+            rows={rows}
+            rowKey={({ id }) => id}
+            rowHref={({ id }) => `/runs/${id}`}
+          />
         )}
       </ListView>
     </>

@@ -1,23 +1,21 @@
 'use client'
 import { Ban, LockKeyhole, PenLine, Plus, RefreshCw, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { api, type Inputs, type Outputs, trpc } from '@/client/api.ts'
+import { type Outputs, trpc } from '@/client/api.ts'
 import { useLiveQuery } from '@/components/shell/live.ts'
 import { Button } from '@/components/ui/button.tsx'
 import { Card } from '@/components/ui/card.tsx'
 import { ShortId } from '@/components/ui/copy.tsx'
-import { type Closable, FormDialog, type OpenDialog, useDialog } from '@/components/ui/dialog.tsx'
+import { type OpenDialog, useDialog } from '@/components/ui/dialog.tsx'
 import { EmptyState, Loaded } from '@/components/ui/empty-state.tsx'
-import { SelectField, TextField } from '@/components/ui/fields.tsx'
 import { ActionsMenu, MenuItem } from '@/components/ui/menu.tsx'
 import { PageHeader } from '@/components/ui/page-header.tsx'
 import { RelativeTime } from '@/components/ui/relative-time.tsx'
 import { StateBadge, type StateLook } from '@/components/ui/state-badge.tsx'
 import { type Column, Table } from '@/components/ui/table.tsx'
-import { SignerFields, storeSigner } from './signer-fields.tsx'
+import { DeleteSecret, NewSigner, RevokeSigner, type SecretName, StoreSecret } from './dialogs.tsx'
 
 type Credential = Outputs['vault']['list'][number]
-type SecretName = Inputs['vault']['delete']
 
 const SEALED: StateLook = {
   label: 'Sealed',
@@ -43,11 +41,27 @@ const CHANGED: Column<Credential> = {
   cell: ({ updatedAt }) => <RelativeTime time={updatedAt} />,
 }
 
-const SIGNER_COLUMNS: Column<Credential>[] = [
+const signerColumns = (open: OpenDialog): Column<Credential>[] => [
   NAME,
-  { header: 'Public key', cell: ({ pubkey }) => pubkey && <ShortId id={pubkey} /> },
+  { header: 'Public key', from: 'sm', cell: ({ pubkey }) => pubkey && <ShortId id={pubkey} /> },
   CHANGED,
   { header: 'State', cell: ({ revokedAt }) => <StateBadge look={revokedAt ? REVOKED : SEALED} /> },
+  {
+    header: 'Actions',
+    controls: true,
+    cell: ({ name, revokedAt }) =>
+      !revokedAt && (
+        <ActionsMenu of={name}>
+          <MenuItem
+            icon={Ban}
+            danger
+            onSelect={() => open((close) => <RevokeSigner name={name} onClose={close} />)}
+          >
+            Revoke
+          </MenuItem>
+        </ActionsMenu>
+      ),
+  },
 ]
 
 const secretColumns = (open: OpenDialog): Column<Credential>[] => [
@@ -103,7 +117,7 @@ export function Vault(): ReactNode {
             >
               <Table
                 label="Signers"
-                columns={SIGNER_COLUMNS}
+                columns={signerColumns(open)}
                 rows={rows.filter(({ pubkey }) => pubkey)}
                 rowKey={({ name }) => name}
                 empty={
@@ -139,61 +153,5 @@ export function Vault(): ReactNode {
       </Loaded>
       {dialog}
     </>
-  )
-}
-
-function NewSigner({ onClose }: Closable): ReactNode {
-  return (
-    <FormDialog
-      title="New signer"
-      description="Waggle makes the key and seals it. Nobody ever sees its secret half."
-      submitLabel="Store the signer"
-      onClose={onClose}
-      onSubmit={async (value) => `Stored the signer ${(await storeSigner(value)).credential}.`}
-    >
-      <SignerFields />
-    </FormDialog>
-  )
-}
-
-const PROVIDERS = [
-  { value: 'model', label: 'A model' },
-  { value: 'connector', label: 'A connector' },
-]
-
-export function StoreSecret({ replacing, onClose }: Closable & { replacing?: SecretName }): ReactNode {
-  return (
-    <FormDialog
-      title={replacing ? `Store ${replacing.provider}/${replacing.name}` : 'Store a secret'}
-      description="It takes the place of any secret of the same name, and cannot be read back."
-      submitLabel="Store the secret"
-      onClose={onClose}
-      onSubmit={async (value) => {
-        const target = replacing ?? ({ provider: value('provider'), name: value('name') } as SecretName)
-        await api.vault.set.mutate({ ...target, secret: value('secret') })
-        return `Stored ${target.provider}/${target.name}.`
-      }}
-    >
-      {!replacing && (
-        <div className="grid gap-4 sm:grid-cols-2">
-          <SelectField name="provider" label="For" options={PROVIDERS} />
-          <TextField name="name" label="Name" required />
-        </div>
-      )}
-      <TextField name="secret" label="Secret" type="password" required />
-    </FormDialog>
-  )
-}
-
-function DeleteSecret({ secret, onClose }: Closable & { secret: SecretName }): ReactNode {
-  return (
-    <FormDialog
-      title={`Delete ${secret.provider}/${secret.name}?`}
-      description="Whatever needs it fails until another is stored."
-      submitLabel="Delete"
-      danger
-      onClose={onClose}
-      onSubmit={() => api.vault.delete.mutate(secret).then(() => 'Deleted.')}
-    />
   )
 }

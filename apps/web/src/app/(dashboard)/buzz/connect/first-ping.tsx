@@ -3,6 +3,7 @@ import { useQueries } from '@tanstack/react-query'
 import { channelLabel, explainReason } from '@waggle/bridge/operations/terms'
 import type { ReactNode } from 'react'
 import { type Outputs, trpc } from '@/client/api.ts'
+import { Advice } from '@/components/operations/prose.tsx'
 import { useLiveOptions, useLiveQuery } from '@/components/shell/live.ts'
 import { ButtonLink } from '@/components/ui/button.tsx'
 import { Loaded } from '@/components/ui/empty-state.tsx'
@@ -56,10 +57,9 @@ export function FirstPing({ name }: { name: string }): ReactNode {
 }
 
 function Hindrance({ title, code }: { title: string; code: string }): ReactNode {
-  const { explanation, fix } = explainReason(code)
   return (
     <Notice tone="warn" title={title}>
-      {explanation} {fix}
+      <Advice cause={explainReason(code)} />
     </Notice>
   )
 }

@@ -65,6 +65,13 @@ export function MembersEditor({ label, ...props }: ChannelProps & { label: strin
         rowKey={({ pubkey }) => pubkey}
         empty={<p className="px-4 py-3 text-muted">Nobody to show.</p>}
       />
+      <p className="flex flex-wrap gap-x-4 border-t px-4 py-2 text-xs text-muted">
+        {ACTION_LOOKS.map(({ label, explanation }) => (
+          <span key={label}>
+            <span className="font-medium text-ink">{label}:</span> {explanation}.
+          </span>
+        ))}
+      </p>
     </>
   )
 }

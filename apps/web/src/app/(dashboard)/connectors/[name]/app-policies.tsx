@@ -1,10 +1,12 @@
 'use client'
+import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import { api } from '@/client/api.ts'
+import { api, trpc } from '@/client/api.ts'
 import { Button } from '@/components/ui/button.tsx'
 import { Card } from '@/components/ui/card.tsx'
 import { type Closable, FormDialog, type OpenDialog } from '@/components/ui/dialog.tsx'
 import { Checkbox, ChoiceField, TextField } from '@/components/ui/fields.tsx'
+import { Link } from '@/components/ui/link.tsx'
 import { formatDuration } from '@/components/ui/relative-time.tsx'
 import { Badge, type Tone } from '@/components/ui/state-badge.tsx'
 import { Table } from '@/components/ui/table.tsx'
@@ -29,6 +31,8 @@ export function AppPolicies({
   open: OpenDialog
 }): ReactNode {
   const { app, isGranted, policies } = use
+  const { data: modes } = useQuery(trpc.governance.modes.queryOptions())
+  const isObserving = modes?.some((each) => each.app === app && each.mode === 'observe')
   const verb = isGranted ? 'Withdraw' : 'Grant'
   const confirm = (): void =>
     open((close) => (
@@ -56,6 +60,16 @@ export function AppPolicies({
           <span className="mr-1.5">App {app}</span>{' '}
           <Badge tone={isGranted ? 'good' : 'neutral'}>{isGranted ? 'Granted' : 'Not granted'}</Badge>
         </>
+      }
+      description={
+        isObserving && (
+          <>
+            It is in observe mode, so even an approved write is only recorded.{' '}
+            <Link href="/apps" className="link">
+              Change its mode
+            </Link>
+          </>
+        )
       }
       actions={
         <Button

@@ -1,7 +1,6 @@
 'use client'
 import { channelLabel, humanise } from '@waggle/bridge/operations/terms'
 import { ExternalLink } from 'lucide-react'
-import Link from 'next/link'
 import { useParams } from 'next/navigation'
 import type { ReactNode } from 'react'
 import { trpc } from '@/client/api.ts'
@@ -15,6 +14,7 @@ import { useLiveQuery } from '@/components/shell/live.ts'
 import { ButtonLink } from '@/components/ui/button.tsx'
 import { Card, Facts } from '@/components/ui/card.tsx'
 import { ShortId } from '@/components/ui/copy.tsx'
+import { Link } from '@/components/ui/link.tsx'
 import { PageHeader } from '@/components/ui/page-header.tsx'
 import { RelativeTime } from '@/components/ui/relative-time.tsx'
 import { StateBadge } from '@/components/ui/state-badge.tsx'
@@ -33,7 +33,7 @@ function EventPage({ event }: { event: EventDetail }): ReactNode {
         badge={<StateBadge look={PROGRESS_LOOKS[event.progress]} />}
         back={{ href: '/inbox', label: 'Inbox' }}
         actions={
-          <ButtonLink href={event.link} icon={ExternalLink} prefetch={false}>
+          <ButtonLink href={event.link} icon={ExternalLink}>
             Open in Buzz
           </ButtonLink>
         }

@@ -1,6 +1,5 @@
 'use client'
 import { useQueryClient } from '@tanstack/react-query'
-import Link from 'next/link'
 import { useParams, useSelectedLayoutSegment } from 'next/navigation'
 import { type ReactNode, useEffect, useRef } from 'react'
 import { trpc } from '@/client/api.ts'
@@ -12,6 +11,7 @@ import { PROJECT_TABS } from '@/components/design/project-tabs.ts'
 import { Detail } from '@/components/operations/detail.tsx'
 import { useLiveQuery } from '@/components/shell/live.ts'
 import { useViewer } from '@/components/shell/viewer.tsx'
+import { Link } from '@/components/ui/link.tsx'
 import { PageHeader } from '@/components/ui/page-header.tsx'
 import { Badge, StateBadge } from '@/components/ui/state-badge.tsx'
 import { TAB, TAB_BAR } from '@/components/ui/tabs.tsx'
@@ -69,7 +69,6 @@ function ProjectTabs({ project }: { project: Project }): ReactNode {
           <Link
             key={tab.segment}
             href={projectPath(project.id, tab.segment)}
-            prefetch={false}
             aria-current={tab.segment === here || tab.also?.includes(here)}
             className={TAB}
           >

@@ -1,7 +1,6 @@
 'use client'
 import { useQuery } from '@tanstack/react-query'
 import { ChevronRight } from 'lucide-react'
-import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { trpc } from '@/client/api.ts'
 import { ArtifactTable } from '@/components/design/artifact-table.tsx'
@@ -16,6 +15,7 @@ import { useCan } from '@/components/shell/viewer.tsx'
 import { ButtonLink } from '@/components/ui/button.tsx'
 import { Card } from '@/components/ui/card.tsx'
 import { Loaded } from '@/components/ui/empty-state.tsx'
+import { Link } from '@/components/ui/link.tsx'
 import { TONES } from '@/components/ui/state-badge.tsx'
 
 const RECENT = 6

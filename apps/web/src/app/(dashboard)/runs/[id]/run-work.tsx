@@ -65,7 +65,7 @@ export function RunWorkCards({
           description={`${run.workflow}, ${version}${usage}`}
           actions={
             canManage && (
-              <ButtonLink size="small" href={`/workflows/${run.workflow}`} prefetch={false}>
+              <ButtonLink size="small" href={`/workflows/${run.workflow}`}>
                 Open the workflow
               </ButtonLink>
             )

@@ -1,9 +1,11 @@
 'use client'
+import { Hexagon } from 'lucide-react'
 import { useParams } from 'next/navigation'
 import type { ReactNode } from 'react'
 import { trpc } from '@/client/api.ts'
 import { Detail } from '@/components/operations/detail.tsx'
 import { useLiveQuery } from '@/components/shell/live.ts'
+import { ButtonLink } from '@/components/ui/button.tsx'
 import { Card } from '@/components/ui/card.tsx'
 import { CopyBlock } from '@/components/ui/copy.tsx'
 import { PageHeader } from '@/components/ui/page-header.tsx'
@@ -34,6 +36,11 @@ export function WorkflowView(): ReactNode {
               title={name}
               badge={<Badge>{version ? `Version ${version}` : 'Built in'}</Badge>}
               back={{ href: '/workflows', label: 'Workflows' }}
+              actions={
+                <ButtonLink href="/buzz" icon={Hexagon}>
+                  Give it to an agent
+                </ButtonLink>
+              }
             >
               {definition.description}
             </PageHeader>

@@ -1,11 +1,11 @@
 import { messageLink } from '@waggle/buzz/identifiers'
 import { BadgeCheck, Check, CircleDashed, TriangleAlert, X } from 'lucide-react'
-import Link from 'next/link'
 import type { ReactNode } from 'react'
 import type { Outputs } from '@/client/api.ts'
 import { artifactPath, evidencePath, projectPath } from '@/components/design/paths.ts'
 import { counted } from '@/components/operations/prose.tsx'
 import { ShortId, shorten } from '@/components/ui/copy.tsx'
+import { Link } from '@/components/ui/link.tsx'
 import { RelativeTime } from '@/components/ui/relative-time.tsx'
 import { Badge, StateBadge, type StateLook } from '@/components/ui/state-badge.tsx'
 
@@ -118,7 +118,7 @@ function Cited({
     <li className="flex min-h-6 items-center gap-1.5">
       {resolvesTo ? <Check className="text-good" /> : <X className="text-bad" />}
       {href ? (
-        <Link href={href} prefetch={false} className="link py-0.5">
+        <Link href={href} className="link py-0.5">
           {label}
         </Link>
       ) : (

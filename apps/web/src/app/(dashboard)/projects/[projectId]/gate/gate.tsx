@@ -70,6 +70,9 @@ function GateView({ gate }: { gate: Gate }): ReactNode {
   return (
     <>
       <PhaseTrack phase={phase} />
+      {gate.notes.map((note) => (
+        <Notice key={note} tone="warn" title={note} />
+      ))}
       <Card
         title={toPhase ? `From ${name} to ${PHASE_LOOKS[toPhase].label}` : 'Deliver is the last phase'}
         description={toPhase ? state : 'There is no gate after it, but the checks still run.'}
@@ -85,9 +88,6 @@ function GateView({ gate }: { gate: Gate }): ReactNode {
           <FactCheckConditions counts={gate.factCheck.failureCounts} findings={gate.blockers} />
         </ul>
       </Card>
-      {gate.notes.map((note) => (
-        <Notice key={note} tone="warn" title={note} />
-      ))}
       <Card
         title="Receipts"
         description="Each holds a digest of the final artifacts as they were when it was decided."

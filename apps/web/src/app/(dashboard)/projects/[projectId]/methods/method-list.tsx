@@ -8,7 +8,6 @@ import {
   methodsOf,
   PHASES,
 } from '@waggle/design/practice'
-import Link from 'next/link'
 import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs'
 import type { ReactNode } from 'react'
 import { matches } from '@/client/search.ts'
@@ -18,6 +17,7 @@ import { useProject } from '@/components/design/project.ts'
 import { counted } from '@/components/operations/prose.tsx'
 import { NoMatches } from '@/components/ui/empty-state.tsx'
 import { SearchField } from '@/components/ui/fields.tsx'
+import { Link } from '@/components/ui/link.tsx'
 import { PageHeader } from '@/components/ui/page-header.tsx'
 import { Segments } from '@/components/ui/segments.tsx'
 
@@ -85,7 +85,6 @@ export function MethodList(): ReactNode {
           <li key={method.id} className="flex">
             <Link
               href={projectPath(project.id, `methods/${method.id}`)}
-              prefetch={false}
               className="flex flex-1 flex-col gap-1 rounded-lg border bg-surface p-3.5 shadow-card hover:border-line-strong hover:bg-sunken/40"
             >
               <span className="font-semibold">{name}</span>

@@ -109,11 +109,7 @@ function StepEntry({ plan, step }: { plan: Plan; step: Step }): ReactNode {
         </ActionButton>
       )}
       {canWrite && (state === 'ready' || state === 'dispatched') && (
-        <ButtonLink
-          size="small"
-          prefetch={false}
-          href={projectPath(projectId, `methods/${methodId}?id=${artifactId}`)}
-        >
+        <ButtonLink size="small" href={projectPath(projectId, `methods/${methodId}?id=${artifactId}`)}>
           Write it
         </ButtonLink>
       )}

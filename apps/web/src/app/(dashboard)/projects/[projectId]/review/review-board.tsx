@@ -2,7 +2,6 @@
 import { useQuery } from '@tanstack/react-query'
 import { kindOf } from '@waggle/design/practice'
 import { RefreshCw } from 'lucide-react'
-import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { trpc } from '@/client/api.ts'
 import { FactCheckConditions } from '@/components/design/findings.tsx'
@@ -15,6 +14,7 @@ import { useCan, useViewer } from '@/components/shell/viewer.tsx'
 import { Button, ButtonLink } from '@/components/ui/button.tsx'
 import { Card } from '@/components/ui/card.tsx'
 import { Loaded } from '@/components/ui/empty-state.tsx'
+import { Link } from '@/components/ui/link.tsx'
 import { Notice } from '@/components/ui/notice.tsx'
 import { RelativeTime } from '@/components/ui/relative-time.tsx'
 import { StateBadge } from '@/components/ui/state-badge.tsx'
@@ -129,7 +129,6 @@ function BoardCard({ artifact }: { artifact: ArtifactRow }): ReactNode {
     <li className="relative flex flex-col items-start gap-1.5 rounded-md border bg-surface p-3 shadow-card wrap-anywhere hover:border-line-strong">
       <Link
         href={artifactPath(projectId, id)}
-        prefetch={false}
         className="line-clamp-3 font-medium after:absolute after:inset-0"
       >
         {title}
@@ -145,7 +144,6 @@ function BoardCard({ artifact }: { artifact: ArtifactRow }): ReactNode {
         <ButtonLink
           size="small"
           variant="primary"
-          prefetch={false}
           className="relative"
           href={artifactPath(projectId, `${id}/review`)}
         >

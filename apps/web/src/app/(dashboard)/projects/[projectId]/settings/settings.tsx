@@ -45,7 +45,7 @@ export function ProjectSettings(): ReactNode {
             ['Sector', given(project.sector)],
             ['Service', given(project.service)],
             ['Fictional', project.fictional ? `Yes. ${FICTIONAL.explanation}` : 'No'],
-            ['Created by', project.createdBy],
+            ['Created by', project.createdBy === 'unresolved' ? 'A command on the host' : project.createdBy],
             [
               'Id',
               <code key="id" className="select-all">

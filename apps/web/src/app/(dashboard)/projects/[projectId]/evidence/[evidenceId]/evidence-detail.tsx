@@ -1,7 +1,6 @@
 'use client'
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { SearchX, Tag, UserX } from 'lucide-react'
-import Link from 'next/link'
 import { useParams, useRouter } from 'next/navigation'
 import { parseAsInteger, useQueryState } from 'nuqs'
 import type { ReactNode } from 'react'
@@ -19,6 +18,7 @@ import { Card, Facts } from '@/components/ui/card.tsx'
 import { ShortId } from '@/components/ui/copy.tsx'
 import { useDialog } from '@/components/ui/dialog.tsx'
 import { EmptyState } from '@/components/ui/empty-state.tsx'
+import { Link } from '@/components/ui/link.tsx'
 import { PageHeader } from '@/components/ui/page-header.tsx'
 import { RelativeTime } from '@/components/ui/relative-time.tsx'
 import { StateBadge } from '@/components/ui/state-badge.tsx'
@@ -46,7 +46,7 @@ export function EvidenceDetail(): ReactNode {
   const router = useRouter()
   const register = projectPath(projectId, 'evidence')
   const filtered = (name: string, value: string): ReactNode => (
-    <Link href={`${register}?${new URLSearchParams({ [name]: value })}`} prefetch={false} className="link">
+    <Link href={`${register}?${new URLSearchParams({ [name]: value })}`} className="link">
       {value}
     </Link>
   )
@@ -169,12 +169,7 @@ function Citer({ citer: { artifactId, title, nodeIds } }: { citer: Evidence['cit
         {title} {artifact && <StateBadge look={STANDING_LOOKS[standingOf(artifact)]} />}
       </p>
       {nodeIds.map((id) => (
-        <Link
-          key={id}
-          href={artifactPath(projectId, artifactId, id)}
-          prefetch={false}
-          className="link py-0.5 font-normal"
-        >
+        <Link key={id} href={artifactPath(projectId, artifactId, id)} className="link py-0.5 font-normal">
           {artifact?.nodes.find((node) => node.id === id)?.label ?? id}
         </Link>
       ))}

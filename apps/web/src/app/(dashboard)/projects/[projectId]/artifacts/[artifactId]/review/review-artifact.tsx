@@ -32,7 +32,7 @@ export function ReviewArtifact(): ReactNode {
 
 function whyNoPass({ author, reviewState, flagged, next }: Artifact, reviewer?: string): string | null {
   if (author === reviewer)
-    return 'You wrote this revision, so someone else must pass it. You can still veto it.'
+    return 'You wrote this revision, so someone else must pass it. Add a team lead as a member under Settings, or ask an administrator. You can still veto it.'
   return flagged || reviewState === 'vetoed' || reviewState === 'not_ready' ? next : null
 }
 
