@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises'
-import { createApp, inviteUser, verifyAuditExport } from '@waggle/access'
+import { createApiKey, createApp, inviteUser, verifyAuditExport } from '@waggle/access'
+import { runTool } from '@waggle/tools'
 import { chooseAction, rowOf, submitDialog, takeSecret } from './support/actions.ts'
 import { expect, PASSWORD, test } from './support/fixtures.ts'
 
@@ -63,7 +64,12 @@ test('a person makes a key, uses it and revokes it', async ({ page, request, ten
   expect((await listApps()).status()).toBe(401)
 })
 
-test('an administrator adds an app', async ({ page, signIn, inspect }) => {
+test("an administrator adds an app, and reads what an agent's key is limited to", async ({
+  page,
+  tenant,
+  signIn,
+  inspect,
+}) => {
   await signIn('admin', '/apps')
   await expect(rowOf(page, 'default')).toBeVisible()
   await page.getByRole('button', { name: 'New app' }).click()
@@ -72,6 +78,13 @@ test('an administrator adds an app', async ({ page, signIn, inspect }) => {
   await submitDialog(page, { Name: 'support' })
   await expect(rowOf(page, 'support')).toBeVisible()
   await inspect('apps')
+
+  const { id: projectId } = await runTool(tenant.host, 'project_create', { name: 'Makerspace' })
+  const tools = ['sd_evidence_query', 'sd_artifact_get']
+  await createApiKey(tenant.host, { name: 'critic', agent: 'sd-critic', projectId, tools })
+  await page.getByRole('link', { name: 'API keys' }).click()
+  await page.getByRole('button', { name: 'one project, 2 tools' }).click()
+  await expect(page.getByRole('definition')).toHaveText(['Any', projectId, tools.join(', ')])
 })
 
 test('the vault takes secrets and gives none back', async ({ page, signIn, inspect }) => {
@@ -81,6 +94,9 @@ test('the vault takes secrets and gives none back', async ({ page, signIn, inspe
   await page.getByRole('button', { name: 'New signer' }).click()
   await submitDialog(page, { 'Signer name': 'assistant' })
   await expect(rowOf(page, 'assistant')).toContainText('Sealed')
+  await chooseAction(page, 'assistant', 'Revoke')
+  await submitDialog(page, { Reason: 'It leaked' })
+  await expect(rowOf(page, 'assistant')).toContainText('Revoked')
   await page.getByRole('button', { name: 'Store a secret' }).click()
   await submitDialog(page, { Name: 'main', Secret: 'first-canary' })
   await chooseAction(page, 'model/main', 'Replace')

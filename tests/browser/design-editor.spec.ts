@@ -1,6 +1,6 @@
 import { exampleOf, KINDS, kindOf } from '@waggle/design/practice'
 import { SAMPLE_FACTS } from '../support/design-samples.ts'
-import { chooseAction } from './support/actions.ts'
+import { chooseAction, visit } from './support/actions.ts'
 import { addEvidence, button, createProject, group, link, openTab } from './support/design.ts'
 import { expect, test } from './support/fixtures.ts'
 
@@ -14,8 +14,7 @@ test("every kind's form shows its example, and saves it unchanged", async ({ pag
   await expect(page.getByText('Latest artifacts')).toBeVisible()
   for (const kind of KINDS) {
     const { nodes } = exampleOf(kind)
-    // Within the app, which is much quicker than loading it 38 times.
-    await page.evaluate((to) => next.router.push(to), `${path}/artifacts/${kind.id}/edit`)
+    await visit(page, `${path}/artifacts/${kind.id}/edit`)
     await expect(page.getByText('Every rule is met.')).toBeVisible()
     await page.locator('form [aria-expanded=false]:not([aria-haspopup])').evaluateAll(async (folded) => {
       for (const each of folded) await each.click()

@@ -1,9 +1,9 @@
-import AxeBuilder from '@axe-core/playwright'
 import { expect, test } from '@playwright/test'
 import { renderDiagram } from '@waggle/design/diagrams'
 import { deckHtml, reportHtml } from '@waggle/design/exports'
 import { KINDS } from '@waggle/design/practice'
 import { LONG_TEXTS, SAMPLE_FACTS, sampleArtifact, sampleRecords } from '../support/design-samples.ts'
+import { violationsOn } from './support/inspect.ts'
 
 function layoutFaults() {
   const within = (inner, outer) =>
@@ -69,7 +69,7 @@ test('the report and the deck are accessible, and a citation leads to its eviden
   const artifacts = records.artifacts.filter(({ kind }) => kind === 'journey-map')
   for (const render of [reportHtml, deckHtml]) {
     await page.setContent(render({ ...records, artifacts }))
-    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([])
+    expect(await violationsOn(page)).toEqual([])
     await page.getByRole('link', { name: 'E1', exact: true }).first().click()
     await expect(page.locator(':target')).toContainText('I saw someone cut a lampshade')
   }

@@ -1,6 +1,6 @@
 import { messageLink } from '@waggle/buzz'
 import { addHistory } from '../operations/history.ts'
-import { rowOf, submitDialog } from './support/actions.ts'
+import { rowOf, submitDialog, visit } from './support/actions.ts'
 import { expect, test } from './support/community.ts'
 import { fillSignIn } from './support/fixtures.ts'
 
@@ -58,6 +58,7 @@ test('an operator signs in, follows a mention to its reply, and retries a dead l
 
 test('a new tenant is told the first step on every page', async ({ page, signIn, inspect }) => {
   await signIn('admin')
+  await expect(page.getByText('No mentions yet')).toBeVisible()
   for (const [path, text] of Object.entries({
     '': 'No Buzz channel is connected',
     inbox: 'No mentions yet',
@@ -69,7 +70,7 @@ test('a new tenant is told the first step on every page', async ({ page, signIn,
     doctor: 'No active mapping connects a channel',
     'runs/not-an-id': 'Nothing here for you',
   })) {
-    await page.goto(`/${path}`)
+    await visit(page, `/${path}`)
     await expect(page.getByText(text)).toBeVisible()
     await inspect(`${path.replace('/', '-') || 'overview'}-empty`)
   }

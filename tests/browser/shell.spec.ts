@@ -15,6 +15,7 @@ test('a viewer sees only their own pages', async ({ page, signIn, inspect }) => 
 test('single keys change page and focus search, but not while typing', async ({ page, signIn, inspect }) => {
   await signIn('admin', '/people')
   await expect(page.getByRole('table')).toBeVisible()
+  await expect(page.getByRole('link', { name: 'Audit log' })).toBeInViewport({ ratio: 1 })
   await page.keyboard.press('/')
   await page.keyboard.type('kv')
   await expect(page.getByRole('searchbox')).toHaveValue('kv')
@@ -42,7 +43,7 @@ test('the view says when it is cut off, keeps its rows, and recovers', async ({
   consoleErrors,
   inspect,
 }) => {
-  consoleErrors.allow(/net::ERR_FAILED/)
+  consoleErrors.allow(/net::ERR_FAILED|status of 503/)
   await signIn('admin', '/people')
   await expect(page.getByRole('table')).toBeVisible()
   await page.route('**/api/trpc/**', (route) => route.abort())
@@ -52,6 +53,16 @@ test('the view says when it is cut off, keeps its rows, and recovers', async ({
   await inspect('cut-off')
   await page.unrouteAll()
   await expect(notice).toBeHidden()
+
+  const message = 'The database cannot be reached.'
+  const error = {
+    message,
+    code: -32603,
+    data: { code: 'SERVICE_UNAVAILABLE', httpStatus: 503, problems: [] },
+  }
+  await page.route('**/api/trpc/**', (route) => route.fulfill({ status: 503, json: { error } }))
+  await expect(page.getByRole('banner')).toContainText(message)
+  await expect(page.getByRole('main')).not.toContainText(message)
 })
 
 test('pausing stops the refresh until it is resumed', async ({ page, tenant, signIn }) => {

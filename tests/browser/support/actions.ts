@@ -23,3 +23,9 @@ export async function takeSecret(page) {
 }
 
 export const rowOf = (page, text) => page.getByRole('row').filter({ hasText: text })
+
+/** Goes there within the app, once that has started, which is much quicker than loading it again. */
+export async function visit(page, path) {
+  await page.evaluate((to) => next.router.push(to), path)
+  await page.waitForURL(path)
+}

@@ -1,15 +1,13 @@
 import { randomBytes } from 'node:crypto'
-import { join } from 'node:path'
-import AxeBuilder from '@axe-core/playwright'
 import { test as base, expect } from '@playwright/test'
 import { createTenant, hostCaller } from '@waggle/access'
 import { PASSWORD, addUser as storeUser } from '../../support/people.ts'
+import { inspectPage } from './inspect.ts'
 import { startProduct } from './product.ts'
 
 export { expect, PASSWORD }
 
 const NAMES = { admin: 'Ada Okafor', operator: 'Omar Lindqvist', lead: 'Lena Moreau', viewer: 'Vik Tanaka' }
-const PHONE = { width: 390, height: 844 }
 
 /** Chromium logs each refusal from the API, and each page that is rightly missing, as an error. */
 const REFUSED_REQUEST = /^Failed to load resource: the server responded with a status of 4\d\d/
@@ -74,30 +72,5 @@ export const test = base.extend({
     { auto: true },
   ],
 
-  /** Checks the page as it stands: axe in light and dark, and no sideways scroll on a phone. SCREENSHOTS names a folder. */
-  inspect: ({ page }, use) =>
-    use(async (name) => {
-      const { SCREENSHOTS } = process.env
-      const photograph = (look) =>
-        SCREENSHOTS && page.screenshot({ path: join(SCREENSHOTS, `${name}-${look}.png`), fullPage: true })
-      await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0)
-      await page.evaluate(() => scrollTo(0, 0))
-      for (const colorScheme of ['dark', 'light']) {
-        await page.emulateMedia({ colorScheme })
-        await photograph(colorScheme)
-        const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] })
-        // Only colours differ in the dark.
-        if (colorScheme === 'dark') axe.withRules(['color-contrast', 'link-in-text-block'])
-        const { violations } = await axe.analyze()
-        const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
-        expect.soft(found, `${name}, ${colorScheme}`).toEqual([])
-      }
-      const desktop = page.viewportSize()
-      await page.setViewportSize(PHONE)
-      await expect
-        .poll(() => page.evaluate(() => document.documentElement.scrollWidth), `${name}, phone`)
-        .toBe(PHONE.width)
-      await photograph('phone')
-      await page.setViewportSize(desktop)
-    }),
+  inspect: ({ page }, use) => use((name) => inspectPage(page, name)),
 })
