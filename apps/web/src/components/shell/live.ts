@@ -1,9 +1,5 @@
 import { type QueryKey, type UseQueryOptions, type UseQueryResult, useQuery } from '@tanstack/react-query'
-import { createContext } from 'react'
 import { usePreferences } from './preferences.tsx'
-
-/** Whether the shell is saying that the view is cut off, which then need not be said again. */
-export const CutOffContext = createContext(false)
 
 /** Query options that follow the live-refresh control. A hidden tab stops refreshing, and catches up when shown. */
 export function useLiveOptions(): { refetchInterval: number | false; refetchOnWindowFocus: boolean } {

@@ -1,7 +1,7 @@
 import { type LucideIcon, SearchX } from 'lucide-react'
 import { type ReactNode, use } from 'react'
 import { failureOf } from '@/client/api.ts'
-import { CutOffContext } from '../shell/live.ts'
+import { CutOffContext } from '../shell/cut-off.ts'
 import { Cell } from './avatar.tsx'
 import { Button } from './button.tsx'
 import { Notice } from './notice.tsx'

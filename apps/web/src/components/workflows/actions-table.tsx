@@ -12,10 +12,14 @@ import { StateBadge } from '../ui/state-badge.tsx'
 import { type Column, Table } from '../ui/table.tsx'
 import { ACTION_LOOKS, type Action } from './looks.ts'
 
-function storyOf({ reason, decidedBy, reconciledBy, reconciledReason }: Action): string {
+function storyOf({ state, reason, decidedBy, reconciledBy, reconciledReason }: Action): string {
   if (reconciledBy) return `Reconciled by ${reconciledBy}: ${reconciledReason}`
   if (reason === 'approval_denied') return `Denied by ${decidedBy}`
-  return [reason && explainReason(reason).label, decidedBy && `Approved by ${decidedBy}`]
+  return [
+    reason && explainReason(reason).label,
+    decidedBy && `Approved by ${decidedBy}`,
+    state === 'observed' && 'Not sent: its app was in observe mode',
+  ]
     .filter(Boolean)
     .join(' · ')
 }
