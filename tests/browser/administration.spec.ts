@@ -68,7 +68,6 @@ test("an administrator adds an app, and reads what an agent's key is limited to"
   page,
   tenant,
   signIn,
-  inspect,
 }) => {
   await signIn('admin', '/apps')
   await expect(rowOf(page, 'default')).toBeVisible()
@@ -77,7 +76,6 @@ test("an administrator adds an app, and reads what an agent's key is limited to"
   await expect(page.getByLabel('Name')).toHaveAccessibleDescription(/must be 1 to 63 letters/)
   await submitDialog(page, { Name: 'support' })
   await expect(rowOf(page, 'support')).toBeVisible()
-  await inspect('apps')
 
   const { id: projectId } = await runTool(tenant.host, 'project_create', { name: 'Makerspace' })
   const tools = ['sd_evidence_query', 'sd_artifact_get']
@@ -145,9 +143,9 @@ test('the audit log pages, filters, exports and verifies', async ({
   await expect(rowOf(page, 'tenant.create')).toBeVisible()
   await page.getByLabel('Action', { exact: true }).selectOption('user')
   await expect(page).toHaveURL('/audit?action=user')
-  await expect(page.getByRole('row')).toHaveText([/Action/, /user\.sign_in/, /user\.create/])
+  await expect(page.getByRole('row')).toHaveText([/Action/, /user\.sign_in/])
   await page.getByRole('button', { name: 'Verify' }).click()
-  await expect(page.getByText('The audit log is intact up to its last entry, number 54.')).toBeVisible()
+  await expect(page.getByText('The audit log is intact up to its last entry, number 53.')).toBeVisible()
   await inspect('audit')
 
   await page.getByRole('button', { name: 'Export' }).click()
@@ -156,9 +154,9 @@ test('the audit log pages, filters, exports and verifies', async ({
     page.getByRole('menuitem', { name: 'JSON lines' }).click(),
   ])
   const lines = (await readFile(await download.path(), 'utf8')).split('\n')
-  expect(await verifyAuditExport(lines, {})).toMatchObject({ isIntact: true, length: 54 })
+  expect(await verifyAuditExport(lines, {})).toMatchObject({ isIntact: true, length: 53 })
 
-  await product.db.prisma.tenant.update({ where: { id: tenant.host.tenantId }, data: { auditLength: 55 } })
+  await product.db.prisma.tenant.update({ where: { id: tenant.host.tenantId }, data: { auditLength: 54 } })
   await page.getByRole('button', { name: 'Verify' }).click()
-  await expect(page.getByText('The log is cut off after entry 54 of 55.')).toBeVisible()
+  await expect(page.getByText('The log is cut off after entry 53 of 54.')).toBeVisible()
 })

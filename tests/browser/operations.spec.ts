@@ -35,7 +35,6 @@ test('an operator signs in, follows a mention to its reply, and retries a dead l
     'href',
     messageLink(community.channelId, reply.id),
   )
-  await inspect('event-answered')
 
   const failing = community.mention('assistant')
   await goTo(page, 'Home')
@@ -99,7 +98,6 @@ test('the id that a reply quotes finds its run and its message', async ({
   await page.getByRole('link', { name: 'Done' }).click()
   await expect(page).toHaveURL(`/runs/${quoted[1]}`)
   await expect(page.getByRole('heading', { name: 'Run of ping' })).toBeVisible()
-  await inspect('run')
 
   await goTo(page, 'Outbox')
   await expect(rowOf(page, 'Refusal from ping')).toContainText('Published')

@@ -7,6 +7,9 @@ import { expect, test } from './support/governed.ts'
 const stepOf = (page, id) => page.getByRole('article', { name: `Step ${id}`, exact: true })
 const click = (page, name) => page.getByRole('button', { name, exact: true }).click()
 
+// This file comes last, so both workers share it.
+test.describe.configure({ mode: 'parallel' })
+
 test('an operator finds a pending approval and a silent delegate, reads the graph, and cancels the run', async ({
   page,
   signIn,

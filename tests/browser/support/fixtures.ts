@@ -30,6 +30,9 @@ export async function fillSignIn(page, email, password = PASSWORD) {
 }
 
 export const test = base.extend({
+  // For each new context Chromium starts a window, which takes a second. Cookies and storage are still cleared.
+  reuseContext: true,
+
   product: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
     async ({}, use) => {
@@ -64,9 +67,11 @@ export const test = base.extend({
     async ({ context }, use) => {
       const allowed = [REFUSED_REQUEST]
       const seen = []
-      context.on('console', (message) => message.type() === 'error' && seen.push(message.text()))
-      context.on('weberror', (failure) => seen.push(failure.error().stack))
+      const onConsole = (message) => message.type() === 'error' && seen.push(message.text())
+      const onError = (failure) => seen.push(failure.error().stack)
+      context.on('console', onConsole).on('weberror', onError)
       await use({ allow: (pattern) => allowed.push(pattern) })
+      context.off('console', onConsole).off('weberror', onError)
       expect(seen.filter((text) => !allowed.some((pattern) => pattern.test(text)))).toEqual([])
     },
     { auto: true },
