@@ -49,7 +49,7 @@ test('one person with only the data folder gets from a file to a signed-off phas
     await Promise.all([
       waggle(env, ['factcheck', '--projectId', projectId]),
       run('review', pass),
-      run('phase-advance', advance),
+      run('sign-off', { toPhase: 'define', rationale: 'We know enough' }),
       waggle(env, ['login', EMAIL], PASSWORD),
       run('review', { ...pass, rows: '[not json' }),
     ]),

@@ -1,9 +1,13 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { text } from 'node:stream/consumers'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { createProgram } from '../../apps/cli/scripts/source-program.ts'
 import { examplesOf } from '../../apps/cli/src/help.ts'
 import { counting, withProgress } from '../../apps/cli/src/progress.ts'
+import { WAGGLE } from '../support/command.ts'
 import { commandsIn, nodesWhere, ROOT } from './manual.ts'
 
 const everyCommand = (command) => [command, ...command.commands.flatMap(everyCommand)]
@@ -65,6 +69,12 @@ test("each command's help has an example of that command, which the parser takes
     const reached = callsIn(examplesOf(command).join('\n')).map(parse)
     expect(`${reached[0]} `, `the example of ${pathOf(command)}`).toContain(`${pathOf(command)} `)
   }
+})
+
+test('a reader that leaves early causes no error', async () => {
+  const child = spawn(process.execPath, [WAGGLE, '--help'])
+  child.stdout.destroy()
+  expect(await Promise.all([text(child.stderr), once(child, 'exit')])).toEqual(['', [0, null]])
 })
 
 test('the parser takes every `waggle` line in the manual', () => {

@@ -73,5 +73,5 @@ export function createProgram(): Program {
     program.commandsGroup(`${heading}:`)
     for (const add of adders) add(program)
   }
-  return program
+  return program.commandsGroup('More:').helpCommand('help [command]', 'show the help of a command')
 }
