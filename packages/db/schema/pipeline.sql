@@ -16,3 +16,7 @@ CREATE INDEX "InboxEvent_edits" ON "InboxEvent" ("tenantId", "parentId") WHERE k
 CREATE UNIQUE INDEX "OutboxPart_one_final_reply" ON "OutboxPart" ("runId", part) WHERE purpose IN ('reply', 'report');
 
 CREATE VIEW "LiveProcess" AS SELECT id FROM "Process" WHERE "aliveUntil" > now();
+
+-- Ciphertext does not compress, so PostgreSQL need not try.
+ALTER TABLE "InboxEvent" ALTER "sealedEvent" SET STORAGE EXTERNAL, ALTER "sealedHistory" SET STORAGE EXTERNAL;
+ALTER TABLE "OutboxPart" ALTER "sealedEvent" SET STORAGE EXTERNAL, ALTER "sealedText" SET STORAGE EXTERNAL;

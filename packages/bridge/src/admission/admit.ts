@@ -30,9 +30,10 @@ const RUN_COLUMNS = `id, "tenantId", "appId", "inboxId", "channelId", "mappingId
 
 const storeRows = prepared<[events: string, runs: string, notices: string, limitKey: string], Admission>(`
   WITH incoming AS (
-    SELECT e.*, m.version = e."mappingVersion" AS "isCurrent", (j->>'isPersonAdmitted')::bool AS "isPersonAdmitted"
-    FROM json_array_elements($1::json) j, json_populate_record(NULL::"InboxEvent", j) e, "Mapping" m
-    WHERE m.id = (j->>'mappingId')::uuid
+    SELECT e.*, e."mappingVersion" = (SELECT version FROM "Mapping" WHERE id = e."mappingId") AS "isCurrent"
+    FROM json_to_recordset($1::json) e(id uuid, "tenantId" uuid, "appId" uuid, "channelId" uuid, community text, "eventId" text,
+      "mappingId" uuid, "mappingVersion" int, kind text, source "InboxSource", author text, subject text, stamp float8, "rootId" text,
+      "parentId" text, state "InboxState", reason text, "refusedAgents" jsonb, "sealedEvent" text, "needsHistory" bool, "isPersonAdmitted" bool)
   ), stored AS (
     INSERT INTO "InboxEvent" (${EVENT_COLUMNS}) SELECT ${EVENT_COLUMNS} FROM incoming WHERE "isCurrent" ORDER BY "eventId"
     ON CONFLICT ("tenantId", community, "eventId") DO NOTHING

@@ -1,5 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import type { ClaimedEvent, RelaySession } from '@waggle/buzz'
+import { chunk } from '@waggle/core/collections'
 import { Pump } from '@waggle/core/loop'
 import { mappingView } from '../mappings/view.ts'
 import { sessionKey } from '../sessions.ts'
@@ -13,7 +14,10 @@ import { showTyping } from './typing.ts'
 
 /** Keeps well inside the relay's outbound queue of 1000 frames, past which it drops acknowledgements. */
 const MAX_IN_FLIGHT_PER_SIGNER = 250
+const SIGNED_AT_ONCE = 50
 const GRACE_MS = 2000
+
+type Signed = SignedPart & { session: RelaySession }
 
 /** Leases signers, and gets each one's pending parts to its relay, once each and in order within a thread. */
 export class Publisher implements Stage {
@@ -85,7 +89,29 @@ export class Publisher implements Stage {
       [...this.#busy.keys()],
     )
 
-    const signed: (SignedPart & { session: RelaySession })[] = []
+    // In slices, so that the database stores one while the next is being signed.
+    let sending: Promise<void> | undefined
+    for (const slice of chunk(parts, SIGNED_AT_ONCE)) {
+      const signing = sending ? setImmediate().then(() => this.#sign(slice)) : this.#sign(slice)
+      const [signed] = await Promise.all([signing, sending])
+      sending = this.#storeAndDeliver(signed)
+    }
+    await sending
+
+    const limited = signers.filter(
+      ({ lease }, index) => parts.filter((part) => part.signerId === lease.id).length === rooms[index],
+    )
+    this.#hasLeftSome = limited.length > 0
+    for (const signer of signers) {
+      const { session } = signer
+      if (!session?.info || session.quotas.messages.room() === 0) signer.whenReady(() => this.wake())
+      else if (limited.includes(signer) && this.#roomFor(signer) > 0) this.wake()
+    }
+  }
+
+  /** Parts that need no new signature are dealt with at once. */
+  async #sign(parts: DuePart[]): Promise<Signed[]> {
+    const signed: Signed[] = []
     for (const part of parts) {
       const signer = this.#signers.get(part.signerId)
       const obstacle = signer && (await this.#obstacleTo(part, signer))
@@ -102,18 +128,12 @@ export class Publisher implements Stage {
         this.#track(part, part.eventId, Promise.resolve(spendAttempt(part, 'internal_error', error)))
       }
     }
+    return signed
+  }
+
+  async #storeAndDeliver(signed: Signed[]): Promise<void> {
     for (const { session, part, event } of await storeSigned(this.worker, signed))
       this.#deliver(session, part, event)
-
-    const limited = signers.filter(
-      ({ lease }, index) => parts.filter((part) => part.signerId === lease.id).length === rooms[index],
-    )
-    this.#hasLeftSome = limited.length > 0
-    for (const signer of signers) {
-      const { session } = signer
-      if (!session?.info || session.quotas.messages.room() === 0) signer.whenReady(() => this.wake())
-      else if (limited.includes(signer) && this.#roomFor(signer) > 0) this.wake()
-    }
   }
 
   /** The mapping is asked again at the last moment: nothing is signed for an agent that has left it. */

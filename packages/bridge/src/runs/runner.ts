@@ -80,10 +80,19 @@ export class Runner implements Stage {
     const reach = this.#isAtLimit ? 'turn_has_come' : isThorough ? 'all' : 'front'
     const runs = await claimRuns(db, processId, limit, reach)
     for (const run of runs) {
-      const mapping = await mappingView(db.prisma, run.mappingId, run.mappingVersion)
-      this.#start(run, mapping)
+      await mappingView(db.prisma, run.mappingId, run.mappingVersion).then(
+        (mapping) => this.#start(run, mapping),
+        (error: unknown) => this.#handBack(run, error),
+      )
     }
     return runs.length === BATCH_SIZE
+  }
+
+  /** The rest of its batch goes on. It waits a moment, lest it be claimed and handed back in a tight loop. */
+  #handBack(run: ClaimedRun, error: unknown): void {
+    this.worker.log.failure("a run's mapping could not be loaded", error, { run: run.id })
+    this.#held.set(run.id, run)
+    this.#settlements.push({ ...handBack(run), delaySeconds: 5 })
   }
 
   #start(run: ClaimedRun, mapping: MappingView): void {

@@ -1425,6 +1425,10 @@ CREATE UNIQUE INDEX "OutboxPart_one_final_reply" ON "OutboxPart" ("runId", part)
 
 CREATE VIEW "LiveProcess" AS SELECT id FROM "Process" WHERE "aliveUntil" > now();
 
+-- Ciphertext does not compress, so PostgreSQL need not try.
+ALTER TABLE "InboxEvent" ALTER "sealedEvent" SET STORAGE EXTERNAL, ALTER "sealedHistory" SET STORAGE EXTERNAL;
+ALTER TABLE "OutboxPart" ALTER "sealedEvent" SET STORAGE EXTERNAL, ALTER "sealedText" SET STORAGE EXTERNAL;
+
 -- workflows.sql
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "WorkflowVersion"
   FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
