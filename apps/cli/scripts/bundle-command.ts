@@ -53,7 +53,10 @@ export async function bundleCommand(shared: BuildOptions): Promise<void> {
   })
   await build({
     ...options,
-    entryPoints: Object.fromEntries(rest),
+    entryPoints: {
+      ...Object.fromEntries(rest),
+      'signature-thread': '../../packages/buzz/src/signature-thread.js',
+    },
     splitting: true,
     plugins: [withoutZodLocales],
   })

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
-import { verifySchnorr } from 'tiny-secp256k1'
 import { z } from 'zod'
 import { HEX_64 } from './identifiers.ts'
+import { verifySignature } from './signatures.js'
 
 export type Tag = readonly string[]
 
@@ -21,7 +21,7 @@ export interface ClaimedEvent extends EventTemplate {
 
 declare const verified: unique symbol
 
-/** A frozen event whose id and signature hold. Only `verifyEvent` and a signer make one. */
+/** A frozen event whose id and signature hold. Only verifying and signing make one. */
 export interface VerifiedEvent extends ClaimedEvent {
   readonly [verified]: true
 }
@@ -54,15 +54,6 @@ export function eventHash(pubkey: string, { created_at, kind, tags, content }: E
   return createHash('sha256')
     .update(JSON.stringify([0, pubkey, created_at, kind, tags, content]))
     .digest()
-}
-
-export function verifySignature(hash: Uint8Array, pubkey: string, sig: string): boolean {
-  try {
-    return verifySchnorr(hash, Buffer.from(pubkey, 'hex'), Buffer.from(sig, 'hex'))
-  } catch {
-    // The library throws for a key that is off the curve and for a signature out of range.
-    return false
-  }
 }
 
 export function verifyEvent(input: unknown): VerifiedEvent | null {

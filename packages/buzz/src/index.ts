@@ -12,12 +12,12 @@ export {
   tagValues,
   type VerifiedEvent,
   verifyEvent,
-  verifySignature,
 } from './events.ts'
 export * from './identifiers.ts'
 export * from './profiles.ts'
 export * from './relay-error.ts'
 export type { RelayInfo } from './relay-http.ts'
 export * from './relay-session.ts'
+export { verifySignature } from './signatures.js'
 export * from './signer.ts'
 export * from './threads.ts'

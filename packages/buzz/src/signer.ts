@@ -1,14 +1,8 @@
 import { createHash, randomBytes } from 'node:crypto'
 import { isPrivate, signSchnorr, xOnlyPointFromScalar } from 'tiny-secp256k1'
-import {
-  type EventTemplate,
-  eventHash,
-  freezeAsVerified,
-  type Tag,
-  type VerifiedEvent,
-  verifySignature,
-} from './events.ts'
+import { type EventTemplate, eventHash, freezeAsVerified, type Tag, type VerifiedEvent } from './events.ts'
 import { decodeNip19, HEX_64 } from './identifiers.ts'
+import { verifySignature } from './signatures.js'
 
 /** Holds its key in a closure, so that logging or serialising a signer shows no secret. */
 export interface Signer {

@@ -1,4 +1,5 @@
 import { type RelaySession, verifyEvent } from '@waggle/buzz'
+import { verifyEvents } from '@waggle/buzz/verify-events'
 import { groupBy } from '@waggle/core/collections'
 import { statement } from '@waggle/db'
 import { type Arrival, sortArrivals } from '../admission/addressing.ts'
@@ -53,8 +54,9 @@ export async function takeArrivals(
 
   const mentions = []
   const forged = []
-  for (const claim of addressed) {
-    const event = verifyEvent(claim.event)
+  const verified = await verifyEvents(addressed.map(({ event }) => event))
+  for (const [index, claim] of addressed.entries()) {
+    const event = verified[index]
     if (event) mentions.push({ ...claim, event })
     else forged.push(claim)
   }

@@ -81,6 +81,8 @@ export class Publisher implements Stage {
   async #send(): Promise<undefined> {
     const signers = [...this.#signers.values()]
     if (signers.length === 0) return
+    // One that connects midway waits for the next pick, or its later parts would overtake the first.
+    const connected = new Set(signers.filter(({ session }) => session?.info))
     const rooms = signers.map((signer) => this.#roomFor(signer))
     const parts = await selectDueParts(
       this.worker.db,
@@ -92,7 +94,9 @@ export class Publisher implements Stage {
     // In slices, so that the database stores one while the next is being signed.
     let sending: Promise<void> | undefined
     for (const slice of chunk(parts, SIGNED_AT_ONCE)) {
-      const signing = sending ? setImmediate().then(() => this.#sign(slice)) : this.#sign(slice)
+      const signing = sending
+        ? setImmediate().then(() => this.#sign(slice, connected))
+        : this.#sign(slice, connected)
       const [signed] = await Promise.all([signing, sending])
       sending = this.#storeAndDeliver(signed)
     }
@@ -104,20 +108,21 @@ export class Publisher implements Stage {
     this.#hasLeftSome = limited.length > 0
     for (const signer of signers) {
       const { session } = signer
-      if (!session?.info || session.quotas.messages.room() === 0) signer.whenReady(() => this.wake())
+      if (!connected.has(signer) || !session?.info || session.quotas.messages.room() === 0)
+        signer.whenReady(() => this.wake())
       else if (limited.includes(signer) && this.#roomFor(signer) > 0) this.wake()
     }
   }
 
   /** Parts that need no new signature are dealt with at once. */
-  async #sign(parts: DuePart[]): Promise<Signed[]> {
+  async #sign(parts: DuePart[], connected: Set<LeasedSigner>): Promise<Signed[]> {
     const signed: Signed[] = []
     for (const part of parts) {
       const signer = this.#signers.get(part.signerId)
       const obstacle = signer && (await this.#obstacleTo(part, signer))
       const session = signer?.session
       if (obstacle) this.#track(part, part.eventId, Promise.resolve(obstacle))
-      if (obstacle || !session?.info) continue
+      if (obstacle || !signer || !session || !connected.has(signer)) continue
       try {
         if (!part.sealedEvent) signed.push({ ...signPart(this.worker, session, part), session })
         else this.#deliver(session, part, JSON.parse(this.worker.keyring.open('message', part.sealedEvent)))

@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest'
+import { createSigner } from './signer.ts'
+import { verifyEvents } from './verify-events.ts'
+
+test.each([5, 200])('a batch of %i gets a verdict for each event, in order', async (size) => {
+  const signer = createSigner()
+  const other = signer.sign({ kind: 9, created_at: 1, tags: [], content: 'other' })
+  const changes = [
+    {},
+    { content: 'changed' },
+    { sig: other.sig },
+    { pubkey: 'f'.repeat(64) },
+    { id: other.id, sig: other.sig },
+  ]
+  const events = Array.from({ length: size }, (_, index) => ({
+    ...signer.sign({ kind: 9, created_at: 1, tags: [], content: `${index}` }),
+    ...changes[index % changes.length],
+  }))
+  const expected = events.map((event, index) => (index % changes.length === 0 ? event : null))
+  const [forwards, backwards] = await Promise.all([verifyEvents(events), verifyEvents(events.toReversed())])
+  expect(forwards).toEqual(expected)
+  expect(backwards).toEqual(expected.toReversed())
+})
