@@ -70,7 +70,9 @@ export function freezeAsVerified(event: ClaimedEvent): VerifiedEvent {
 }
 
 export function tagValues(event: Pick<EventTemplate, 'tags'>, name: string): string[] {
-  return event.tags.flatMap(([key, value]) => (key === name && value !== undefined ? [value] : []))
+  const values: string[] = []
+  for (const tag of event.tags) if (tag[0] === name && tag[1] !== undefined) values.push(tag[1])
+  return values
 }
 
 const USUAL_UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/
