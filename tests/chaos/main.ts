@@ -53,7 +53,8 @@ async function runOn(backend: Backend, mentions: number, faults: FaultName[]): P
   say(`${backend}: ${JSON.stringify(counts)}`)
   for (const { breach, subject, problem } of verdict.findings.slice(0, MAX_SHOWN))
     say(`${backend}: ${breach}: ${subject}: ${problem}`)
-  isKept = options.keep === true || (verdict.findings.length > 0 && without.length === 0)
+  const isAmiss = verdict.findings.length > 0 || fleet.crashes.length > 0
+  isKept = options.keep === true || (isAmiss && without.length === 0)
   return verdict
 }
 
