@@ -12,11 +12,21 @@ export type Transaction = Prisma.TransactionClient
 export interface Database {
   prisma: PrismaClient
   pool: pg.Pool
+  /** For the statements of `prepared`, which then wait behind nothing else. */
+  preparedPool: pg.Pool
   close(): Promise<void>
 }
 
 /** Longer than any transaction may last. */
 const MAX_SILENCE_MS = 75_000
+
+const PREPARED_CONNECTIONS = 4
+/**
+ * Each statement is planned once, and reaches its few rows by key however small the tables were then. A plain index
+ * scan, unlike a bitmap scan, marks the entries of finished work so that later scans skip them.
+ */
+const PREPARED_OPTIONS = `-c plan_cache_mode=force_generic_plan -c random_page_cost=0.1 -c enable_bitmapscan=off
+  -c enable_hashjoin=off -c enable_mergejoin=off -c enable_memoize=off`
 
 export function connect(
   connectionString: string,
@@ -26,16 +36,23 @@ export function connect(
   // Prisma's adapter reads times as UTC. A process that freezes inside a transaction must not keep its locks.
   const options = '-c timezone=UTC -c idle_in_transaction_session_timeout=60s -c jit=off'
   const pool = createPool(connectionString, maxConnections, options)
+  const preparedPool = createPool(connectionString, PREPARED_CONNECTIONS, `${options} ${PREPARED_OPTIONS}`)
   // TCP notices nothing while a proxy holds a dead connection open, and pg's own timeout leaves it in use.
-  pool.on('connect', ({ connection }) => {
-    const socket = connection.stream as Socket
-    socket.setTimeout(maxSilenceMs, () => socket.destroy())
-  })
+  for (const each of [pool, preparedPool]) {
+    each.on('connect', ({ connection }) => {
+      const socket = connection.stream as Socket
+      socket.setTimeout(maxSilenceMs, () => socket.destroy())
+    })
+  }
   const prisma = new PrismaClient({
     adapter: new PrismaPg(pool),
     transactionOptions: { maxWait: 15_000, timeout: 60_000 },
   })
-  return { prisma, pool, close: () => prisma.$disconnect().then(() => pool.end()) }
+  async function close(): Promise<void> {
+    await prisma.$disconnect()
+    await Promise.all([pool.end(), preparedPool.end()])
+  }
+  return { prisma, pool, preparedPool, close }
 }
 
 export type Statement<Params extends unknown[], Row> = (
@@ -48,10 +65,11 @@ export function statement<Params extends unknown[], Row extends object = Record<
   text: string,
   nameOn?: (pool: pg.Pool) => string,
 ): Statement<Params, Row> {
-  return async (on, ...values) =>
-    'pool' in on
-      ? (await on.pool.query<Row>({ text, values, name: nameOn?.(on.pool) }).catch(rethrow)).rows
-      : on.$queryRawUnsafe<Row[]>(text, ...values)
+  return async (on, ...values) => {
+    if (!('pool' in on)) return on.$queryRawUnsafe<Row[]>(text, ...values)
+    const pool = nameOn ? on.preparedPool : on.pool
+    return (await pool.query<Row>({ text, values, name: nameOn?.(on.pool) }).catch(rethrow)).rows
+  }
 }
 
 function rethrow(error: Error): never {

@@ -94,7 +94,7 @@ const selectSent = prepared<[eventIds: string[]], SentPart>(`
   SELECT p."eventId", p."channelId", (SELECT uuid FROM "Channel" WHERE id = p."channelId") AS "channelUuid", p.agent,
     (SELECT to_jsonb(a) || jsonb_build_object('anchor', jsonb_build_object('root', coalesce(p."rootId", p."eventId"), 'parent', p."eventId"))
      FROM "Ask" a WHERE a."messageId" = p.id) AS ask
-  FROM "OutboxPart" p WHERE p."eventId" = ANY ((SELECT $1::text[])::text[])`)
+  FROM "OutboxPart" p WHERE p."eventId" = ANY ($1::text[])`)
 
 async function sentParts(
   db: Database,

@@ -30,7 +30,7 @@ export interface DuePart {
 }
 
 /** For each signer, the parts whose turn it is in their thread. The signer's lease is the claim, so nothing is written. */
-// Parameters in subqueries look the same to the planner at every call, so it keeps one plan.
+
 export const selectDueParts = prepared<[signerIds: string[], limits: number[], busyIds: string[]], DuePart>(`
   SELECT p.id, p."signerId", p.agent, p.purpose, p."messageId", p.part, p.parts, p."rootId", p."parentId", p.notify, p."sealedText",
     p."sealedEvent", p."eventId", p.attempts, c.community, c.uuid AS "channelUuid", c.active AS "isChannelActive",
@@ -38,11 +38,11 @@ export const selectDueParts = prepared<[signerIds: string[], limits: number[], b
     i."eventId" AS "mentionId", i.stamp AS "mentionStamp",
     coalesce((SELECT retry FROM "Run" WHERE id = p."runId"), 0) AS retry,
     (SELECT stamp FROM "OutboxPart" WHERE lane = p.lane AND seq < p.seq ORDER BY seq DESC LIMIT 1) AS "previousStamp"
-  FROM unnest((SELECT $1::uuid[]), (SELECT $2::int[])) signer(id, room)
+  FROM unnest($1::uuid[], $2::int[]) signer(id, room)
   CROSS JOIN LATERAL (
     SELECT * FROM "OutboxPart" p
-    WHERE p."signerId" = signer.id AND p.state = 'pending' AND p."availableAt" <= now() 
-      AND p.id NOT IN (SELECT unnest((SELECT $3::uuid[])))
+    WHERE p."signerId" = signer.id AND p.state = 'pending' AND p."availableAt" <= now()
+      AND p.id NOT IN (SELECT unnest($3::uuid[]))
       AND NOT EXISTS (SELECT FROM "OutboxPart" e WHERE e.lane = p.lane AND e.state = 'pending' AND e.seq < p.seq OFFSET 0)
     ORDER BY p.turn, p.seq LIMIT signer.room
   ) p
