@@ -11,6 +11,7 @@ import {
   setModel,
   setModelInput,
 } from '@waggle/workflow'
+import { REFUND_STEPS } from '../support/refund-steps.ts'
 
 const CHANNELS = 4
 export const ASSISTANTS = ['ash', 'birch', 'cedar']
@@ -28,16 +29,7 @@ export interface Community {
 }
 
 const WORKFLOWS = {
-  clerk: [
-    { id: 'order', type: 'action', action: 'shop.order', with: { id: '{{ message.text }}' } },
-    {
-      id: 'refund',
-      type: 'action',
-      action: 'shop.refund',
-      with: { id: '{{ message.text }}', amount: '{{ steps.order.output.total }}' },
-    },
-    { id: 'reply', type: 'reply', text: 'Refund {{ steps.refund.status }}.' },
-  ],
+  clerk: REFUND_STEPS,
   manager: [
     { id: 'task', type: 'handoff', to: ASSISTANTS[0], task: '{{ message.text }}', deadlineSeconds: 86_400 },
     { id: 'reply', type: 'reply', text: '{{ steps.task.text }}' },

@@ -183,6 +183,34 @@ describe('requests', () => {
     expect(idsOf((await (await connect(person)).subscribe(filter, filter)).history)).toEqual(order)
   })
 
+  test('count several channels within inclusive bounds, and leave out what is deleted', async () => {
+    const { person, channel } = await scene()
+    const stamp = now()
+    const [, , last] = await Promise.all([3, 2, 1].map((age) => say(person, channel, [], stamp - age)))
+    const filter = {
+      kinds: [9, 40003, 7],
+      '#h': [channel, crypto.randomUUID()],
+      since: stamp - 2,
+      until: stamp - 1,
+    }
+    const count = async () => (await post(person, '/count', [filter])).body.count
+    expect(await count()).toBe(2)
+    await post(
+      person,
+      '/events',
+      person.sign({
+        kind: 5,
+        created_at: stamp,
+        content: '',
+        tags: [
+          ['h', channel],
+          ['e', last.id],
+        ],
+      }),
+    )
+    expect(await count()).toBe(1)
+  })
+
   test('apply one `#p` before the limit, and several after it', async () => {
     const { person, agent, channel } = await scene()
     const mention = await say(person, channel, [['p', agent.pubkey]], now() - 5)

@@ -48,6 +48,41 @@ test('a mention whose live frame was dropped is found by the next pass', async (
   expect((await bridge.inboxRow(mention)).source).toBe('catch_up')
 })
 
+test('a busy channel is not read whole at every pass, and yet no dropped mention is missed, however it is stamped', async () => {
+  const bridge = await createBridge()
+  const { relay, channelId } = bridge
+  const earlier = (seconds) => ({ createdAt: relay.now() - seconds })
+  const chatter = bridge.mention({ mentions: [], ...earlier(60) })
+  for (let count = 0; count < 1500; count++)
+    relay.faults.inject({ ...chatter, id: String(count).padStart(64, '0') })
+  await bridge.start()
+  relay.faults.dropLiveFrames(true)
+  const readDuring = async (action) => {
+    await bridge.settled()
+    const before = relay.stats.queriedEvents
+    await action()
+    await bridge.settled()
+    return relay.stats.queriedEvents - before
+  }
+  await bridge.settled()
+  expect(await readDuring(() => bridge.replyTo(bridge.mention()))).toBeLessThan(1000)
+  expect(await readDuring(() => bridge.replyTo(bridge.mention(earlier(800))))).toBeGreaterThan(1500)
+
+  // The count stays the same, so only the next whole pass can find it.
+  const hidden = bridge.mention(earlier(890))
+  relay.submit(bridge.lead, {
+    kind: 5,
+    tags: [
+      ['h', channelId],
+      ['e', chatter.id],
+    ],
+  })
+  await bridge.settled()
+  expect(bridge.replies(hidden)).toEqual([])
+  relay.faults.advanceClock(400)
+  await bridge.replyTo(hidden)
+})
+
 test('the cursor stands still while queries fail or the signer is out of the channel', async () => {
   const bridge = await createBridge()
   await bridge.start()

@@ -3,18 +3,8 @@ import { applyConnector, applyWorkflow, policyInput, setAppMode, setGrant, setPo
 import { expect, onTestFinished } from 'vitest'
 import { addMember, createBridge } from './bridge.ts'
 import { startModelServer, useModel } from './model-server.ts'
+import { REFUND_STEPS } from './refund-steps.ts'
 import { SHOP_SECRET, shopManifest, startShop } from './shop.ts'
-
-export const REFUND_STEPS = [
-  { id: 'order', type: 'action', action: 'shop.order', with: { id: '{{ message.text }}' } },
-  {
-    id: 'refund',
-    type: 'action',
-    action: 'shop.refund',
-    with: { id: '{{ message.text }}', amount: '{{ steps.order.output.total }}' },
-  },
-  { id: 'reply', type: 'reply', text: 'Refund {{ steps.refund.status }}.' },
-]
 
 /**
  * A bridge with a shop connector, a scripted model and a second person, `approver`, who may decide.

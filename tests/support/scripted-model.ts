@@ -21,16 +21,16 @@ const BODY_BY_PATH = {
           tool_calls: toolCalls?.map(([name, input]) => ({
             id: `call_${crypto.randomUUID()}`,
             type: 'function',
-            function: { name, arguments: JSON.stringify(input) },
+            function: { name, arguments: typeof input === 'string' ? input : JSON.stringify(input) },
           })),
         },
       },
     ],
     usage: usage ?? { prompt_tokens: 10, completion_tokens: 5 },
   }),
-  '/v1/messages': ({ text }) => ({
+  '/v1/messages': ({ text, content = [{ type: 'text', text }] }) => ({
     type: 'message',
-    content: [{ type: 'text', text }],
+    content,
     stop_reason: 'end_turn',
     usage: { input_tokens: 10, output_tokens: 5 },
   }),

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
-import { createGoverned, REFUND_STEPS } from '../support/governed.ts'
+import { createGoverned } from '../support/governed.ts'
 import { gate } from '../support/model-server.ts'
+import { REFUND_STEPS } from '../support/refund-steps.ts'
 
 /** `a` hands a refund to `b` while it asks its model, whose refusal then fails it. */
 async function withFailingDelegator() {

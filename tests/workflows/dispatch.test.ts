@@ -2,9 +2,10 @@ import { currentSealer } from '@waggle/access'
 import { retryDeadLetters } from '@waggle/bridge'
 import { applyConnector, applyWorkflow, reconcileAction, setGrant } from '@waggle/workflow'
 import { expect, test } from 'vitest'
-import { createGoverned, REFUND_STEPS } from '../support/governed.ts'
+import { createGoverned } from '../support/governed.ts'
 import { gate } from '../support/model-server.ts'
 import { spawnWorker } from '../support/processes.ts'
+import { REFUND_STEPS } from '../support/refund-steps.ts'
 import { asPerson } from '../support/store.ts'
 
 const editManifest =

@@ -1,7 +1,8 @@
 import { anchorOf, tagValues } from '@waggle/buzz'
 import { expect, test } from 'vitest'
 import { addMember } from '../support/bridge.ts'
-import { createGoverned, REFUND_STEPS } from '../support/governed.ts'
+import { createGoverned } from '../support/governed.ts'
+import { REFUND_STEPS } from '../support/refund-steps.ts'
 
 const handOff = (to, settings = {}) => [
   { id: 'ask', type: 'handoff', to, task: 'the brief', ...settings },

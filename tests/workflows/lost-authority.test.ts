@@ -1,7 +1,8 @@
 import { revokeSigner } from '@waggle/access'
 import { expect, test } from 'vitest'
-import { createGoverned, REFUND_STEPS } from '../support/governed.ts'
+import { createGoverned } from '../support/governed.ts'
 import { gate } from '../support/model-server.ts'
+import { REFUND_STEPS } from '../support/refund-steps.ts'
 
 const READING = [{ id: 'reply', type: 'reply', text: 'Reading.' }]
 

@@ -1,8 +1,9 @@
 import { askFilter, cancelRun, explainEvent, getOverview, listAsks } from '@waggle/bridge'
 import { actionFilter, getRunWork, listActions } from '@waggle/workflow'
 import { expect, test } from 'vitest'
-import { createGoverned, REFUND_STEPS } from '../support/governed.ts'
+import { createGoverned } from '../support/governed.ts'
 import { waggle } from '../support/processes.ts'
+import { REFUND_STEPS } from '../support/refund-steps.ts'
 
 const statesOf = (nodes) =>
   Object.assign(

@@ -1,6 +1,6 @@
 import { createSigner, RelaySession } from '@waggle/buzz'
 import { guardedNetwork } from '@waggle/core/network'
-import { generateText } from 'ai'
+
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { callHttp } from '../../packages/workflow/src/connectors/call-http.ts'
 import { callMcp } from '../../packages/workflow/src/connectors/call-mcp.ts'
@@ -41,7 +41,7 @@ const PATHS = {
     }
     await db.prisma.languageModel.create({ data })
     const { model } = await openModel({ db, network, processId: name }, tenantId, name)
-    await generateText({ model, prompt: 'Hello', maxRetries: 0 })
+    await model.doGenerate({ prompt: [{ role: 'system', content: 'Hello' }] })
   },
 }
 

@@ -39,3 +39,39 @@ test('OpenAI is asked to keep nothing, and to leave optional arguments optional'
   await bridge.finalReply(bridge.mention())
   expect(bridge.model.requests[0].body).toMatchObject({ store: false, tools: [{ strict: false }] })
 })
+
+async function answerWithTools(provider, first) {
+  const steps = [
+    { id: 'answer', type: 'agent', actions: ['shop.order'] },
+    { id: 'reply', type: 'reply', text: '{{ steps.answer.text }}' },
+  ]
+  const turns = [first, 'Done.']
+  const bridge = await createGoverned({ workflows: { assistant: steps }, answer: () => turns.shift() })
+  await useModel(bridge.host, bridge.model, { provider, apiKey: 'a-long-enough-key' })
+  await bridge.start()
+  expect((await bridge.finalReply(bridge.mention())).content).toBe('Done.')
+  return bridge.model.requests[1].body.messages
+}
+
+test('Anthropic gets its signed reasoning back, before the call that it led to', async () => {
+  const content = [
+    { type: 'thinking', thinking: 'Look it up.', signature: 'signed' },
+    { type: 'tool_use', id: 'call_1', name: 'shop__order', input: { id: 'A-1' } },
+  ]
+  expect((await answerWithTools('anthropic', { content })).slice(1)).toMatchObject([
+    { role: 'assistant', content },
+    {
+      role: 'user',
+      content: [{ type: 'tool_result', tool_use_id: 'call_1', content: expect.stringContaining('40') }],
+    },
+  ])
+})
+
+test('arguments that are no JSON object are answered with an error, and none count as an empty object', async () => {
+  const toolCalls = ['{"id": ', '["A-1"]', 'null', ''].map((input) => ['shop__order', input])
+  const messages = await answerWithTools('openai-compatible', { toolCalls })
+  expect(messages.filter(({ role }) => role === 'tool').map(({ content }) => content)).toEqual(
+    ['JSON object', 'JSON object', 'JSON object', 'required'].map((words) => expect.stringContaining(words)),
+  )
+  expect(messages[2].tool_calls.map((call) => call.function.arguments)).toEqual(['{}', '{}', '{}', '{}'])
+})

@@ -9,8 +9,9 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { forAll, unlessRefused, withValue } from '../properties/support.ts'
 import { addMember } from '../support/bridge.ts'
-import { createGoverned, REFUND_STEPS } from '../support/governed.ts'
+import { createGoverned } from '../support/governed.ts'
 import { waggle } from '../support/processes.ts'
+import { REFUND_STEPS } from '../support/refund-steps.ts'
 
 const verify = (full, digest) => verifyReceipt(JSON.stringify(full), digest)
 const withStatus = ({ checks }, wanted) =>

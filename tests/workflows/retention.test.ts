@@ -1,7 +1,8 @@
 import { purgeExpiredText } from '@waggle/bridge/pipeline'
 import { purgeExpiredResults } from '@waggle/workflow/execute'
 import { expect, test } from 'vitest'
-import { createGoverned, REFUND_STEPS } from '../support/governed.ts'
+import { createGoverned } from '../support/governed.ts'
+import { REFUND_STEPS } from '../support/refund-steps.ts'
 
 async function purgeAllThatMayGo({ db, settings }) {
   const expired = { db, settings: { ...settings, WAGGLE_RETENTION_DAYS: -1 } }

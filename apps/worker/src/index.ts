@@ -1,8 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { currentSealer, Keyring, type SecretClass } from '@waggle/access'
-import { type RelayWorker, reportAlive, reportStopped, type Stage, type WorkerRole } from '@waggle/bridge'
+import {
+  Queue,
+  type RelayWorker,
+  reportAlive,
+  reportStopped,
+  type Stage,
+  type WorkerRole,
+} from '@waggle/bridge'
 import { watchAlerts } from '@waggle/bridge/alerts'
 import {
+  answerRelayRequests,
   forgetDeadProcesses,
   Intake,
   Publisher,
@@ -14,7 +22,7 @@ import {
 } from '@waggle/bridge/pipeline'
 import { newId } from '@waggle/core/ids'
 import { createLog } from '@waggle/core/log'
-import { repeat } from '@waggle/core/loop'
+import { Pump, repeat } from '@waggle/core/loop'
 import { guardedNetwork } from '@waggle/core/network'
 import { keysFolder, type Settings } from '@waggle/core/settings'
 import { connect } from '@waggle/db'
@@ -30,10 +38,6 @@ const SECRETS_BY_ROLE: Record<WorkerRole, SecretClass[]> = {
 
 const TICK_MS = 500
 const HOUSEKEEPING_MS = 60_000
-const RUNNER_QUEUE = 'runner'
-const CANVAS_QUEUE = 'canvas'
-/** Only the process that leases a signer can publish with it, so each publisher has a queue of its own. */
-const publisherQueue = (processId: string): string => `publisher-${processId}`
 
 export interface RunningWorker {
   /** Finishes or hands back what is in progress, and frees every lease. */
@@ -68,10 +72,10 @@ export async function startWorker(
     processId,
     sessions: new SessionPool({ keyring, network, settings }),
     seal: await currentSealer(db.prisma, 'message'),
-    wakeRunner: () => (runner ? runner.wake() : wakes.send(RUNNER_QUEUE)),
-    wakePublisher: (owner) => (owner === processId ? publisher?.wake() : wakes.send(publisherQueue(owner))),
+    wakeRunner: () => (runner ? runner.wake() : wakes.send(Queue.runner)),
+    wakePublisher: (owner) => (owner === processId ? publisher?.wake() : wakes.send(Queue.publisher(owner))),
   }
-  const wakeCanvas = (): void => (canvas ? canvas.wake() : wakes.send(CANVAS_QUEUE))
+  const wakeCanvas = (): void => (canvas ? canvas.wake() : wakes.send(Queue.canvas))
   // The model and tool libraries are large, and only a runner needs them.
   const running = roles.includes('runner')
     ? (await import('./running.ts')).createRunning(worker, wakeCanvas)
@@ -87,9 +91,9 @@ export async function startWorker(
     publisher,
     canvas,
   ].filter((stage) => stage !== null)
-  if (runner) wakes.listen(RUNNER_QUEUE, () => runner.wake())
-  if (canvas) wakes.listen(CANVAS_QUEUE, () => canvas.wake())
-  if (publisher) wakes.listen(publisherQueue(processId), () => publisher.wake())
+  if (runner) wakes.listen(Queue.runner, () => runner.wake())
+  if (canvas) wakes.listen(Queue.canvas, () => canvas.wake())
+  if (publisher) wakes.listen(Queue.publisher(processId), () => publisher.wake())
 
   const leaseSeconds = settings.WAGGLE_LEASE_SECONDS
   const handshake = { processId, roles, leaseSeconds, queue: settings.REDIS_URL ? 'redis' : 'postgres' }
@@ -105,7 +109,7 @@ export async function startWorker(
     await purgeSurplusDenials(worker)
     await running?.keepHouse()
     for (const deadId of await forgetDeadProcesses(worker))
-      wakes.discard(publisherQueue(deadId)).catch(() => {})
+      wakes.discard(Queue.publisher(deadId)).catch(() => {})
   }
 
   const every = (ms: number, what: string, task: () => Promise<void>): (() => Promise<void>) =>
@@ -113,10 +117,20 @@ export async function startWorker(
   const stopReporting = every((leaseSeconds * 1000) / 4, 'reporting health', () =>
     reportAlive(heartbeat, handshake),
   )
+  const onRequest = (queue: string, answer: () => Promise<void>): (() => Promise<void>) => {
+    const answering = new Pump(
+      async () => void (await answer()),
+      (error) => log.failure(`answering ${queue} failed`, error),
+    )
+    wakes.listen(queue, () => answering.wake())
+    const stopLooking = every(TICK_MS, 'looking for requests', async () => answering.wake())
+    return () => stopLooking().then(() => answering.stop())
+  }
   const stopTicking = [
     ...stages.map((stage) => every(TICK_MS, 'looking for work', () => stage.tick())),
     ...(running ? [every(TICK_MS * 2, 'checking claims', running.checkClaims)] : []),
-    ...(running ? [every(TICK_MS, 'answering for receipts', running.answerForReceipts)] : []),
+    ...(running ? [onRequest(Queue.receiptRequests, running.answerForReceipts)] : []),
+    ...(roles.includes('intake') ? [onRequest(Queue.relayRequests, () => answerRelayRequests(worker))] : []),
     watchAlerts(
       worker,
       roles.some((role) => SECRETS_BY_ROLE[role].includes('signer')) ? worker.sessions : null,
@@ -132,7 +146,7 @@ export async function startWorker(
         await stage.stop().catch((error: unknown) => log.failure('stopping failed', error))
       await stopReporting()
       await reportStopped(db, processId).catch(() => {})
-      const closeQueues = (publisher ? wakes.discard(publisherQueue(processId)) : Promise.resolve()).finally(
+      const closeQueues = (publisher ? wakes.discard(Queue.publisher(processId)) : Promise.resolve()).finally(
         () => wakes.close(),
       )
       // A queue that is unreachable would wait for ever.

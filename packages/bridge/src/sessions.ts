@@ -1,5 +1,5 @@
 import { openSigner } from '@waggle/access'
-import { RelaySession } from '@waggle/buzz'
+import { RelaySession, type Signer } from '@waggle/buzz'
 import type { Worker } from './worker.ts'
 
 export interface SignerAddress {
@@ -14,18 +14,25 @@ export interface BorrowedSession {
   release(): void
 }
 
+interface SharedSession {
+  session: RelaySession
+  borrowers: number
+}
+
 export const sessionKey = ({ credentialId, revision, relayUrl }: SignerAddress): string =>
   `${credentialId}/${revision}/${relayUrl}`
 
 /** Gives the stages of one process one socket and one quota budget for each key in each community. */
 export class SessionPool {
-  readonly #open = new Map<string, { session: RelaySession; borrowers: number }>()
+  readonly #open = new Map<string, SharedSession>()
 
   constructor(private readonly worker: Pick<Worker, 'keyring' | 'network' | 'settings'>) {}
 
-  borrow(address: SignerAddress): BorrowedSession {
+  /** Null if this host lacks the key that the signer was sealed to. Other signers' work must go on even so. */
+  borrow(address: SignerAddress): BorrowedSession | null {
     const key = sessionKey(address)
-    const entry = this.#open.get(key) ?? { session: this.#connect(address), borrowers: 0 }
+    const entry = this.#open.get(key) ?? this.#connect(address)
+    if (!entry) return null
     this.#open.set(key, entry)
     entry.borrowers++
     const release = (): void => {
@@ -36,18 +43,15 @@ export class SessionPool {
     return { session: entry.session, release }
   }
 
-  /** False if this host lacks the key that the signer was sealed to. Other signers' work must go on even so. */
-  canBorrow(address: SignerAddress): boolean {
-    try {
-      return this.#open.has(sessionKey(address)) || Boolean(openSigner(this.worker.keyring, address.sealed))
-    } catch {
-      return false
-    }
-  }
-
-  #connect({ sealed, relayUrl }: SignerAddress): RelaySession {
+  #connect({ sealed, relayUrl }: SignerAddress): SharedSession | null {
     const { keyring, network, settings } = this.worker
+    let signer: Signer
+    try {
+      signer = openSigner(keyring, sealed)
+    } catch {
+      return null
+    }
     const patienceMs = settings.WAGGLE_LEASE_SECONDS * 1000
-    return new RelaySession({ url: relayUrl, signer: openSigner(keyring, sealed), network, patienceMs })
+    return { session: new RelaySession({ url: relayUrl, signer, network, patienceMs }), borrowers: 0 }
   }
 }

@@ -33,3 +33,13 @@ export interface Stage {
 
 /** The most that a stage takes at once. It never waits to fill a batch. */
 export const BATCH_SIZE = 200
+
+/** The names under which workers are woken. */
+export const Queue = {
+  runner: 'runner',
+  canvas: 'canvas',
+  relayRequests: 'relay-requests',
+  receiptRequests: 'receipt-requests',
+  /** Only the process that leases a signer can publish with it, so each publisher has its own. */
+  publisher: (processId: string): string => `publisher-${processId}`,
+} as const

@@ -5,6 +5,7 @@ export type RelayFault =
   | 'address_not_allowed'
   | 'unknown_community'
   | 'no_relay_key'
+  | 'signer_unreadable'
   | 'auth_failed'
   | 'not_relay_member'
   | 'banned'

@@ -1,4 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto'
+import { withDeadline } from '@waggle/core/loop'
+import { readAtMost } from '@waggle/core/streams'
 import { z } from 'zod'
 import { Kind, MAX_PAGE_SIZE } from './constants.ts'
 import { type ClaimedEvent, type Filter, parseEvent, type VerifiedEvent } from './events.ts'
@@ -32,6 +34,7 @@ const infoSchema = z.object({
   self: z.string().regex(HEX_64),
   supported_nips: z.array(z.unknown()).default([]),
 })
+const countSchema = z.object({ count: z.int() })
 const receiptSchema = z.object({ accepted: z.boolean(), message: z.string() })
 
 /** The relay's HTTP side: NIP-11, and queries and writes signed under NIP-98. */
@@ -61,9 +64,10 @@ export class RelayHttp {
     return [...(await this.query(filters.slice(0, half))), ...(await this.query(filters.slice(half)))]
   }
 
-  /** Every match, newest page first. The filter must be one that the relay applies before its limit. */
+  /** Every match, newest page first, in pages of the filter's limit. The relay must apply all of it before that limit. */
   async *pages(filter: Filter): AsyncGenerator<ClaimedEvent[]> {
-    for (let cursor: Filter = {}, limit = MAX_PAGE_SIZE; ; ) {
+    const pageSize = filter.limit ?? MAX_PAGE_SIZE
+    for (let cursor: Filter = {}, limit = pageSize; ; ) {
       const rows = await this.#rows([{ ...filter, ...cursor, limit }])
       if (!rows) {
         limit = fewerThan(limit)
@@ -74,7 +78,7 @@ export class RelayHttp {
       // The relay cuts a page and only then drops rows such as those with `h` in capitals, so a page that is
       // somewhat short may not be the last. Asking until one is empty would double the cost of every small query.
       if (rows.length < limit / 10) return
-      limit = Math.min(MAX_PAGE_SIZE, limit * 2)
+      limit = Math.min(pageSize, limit * 2)
       const last = events.at(-1)
       if (!last || last.id === cursor.before_id)
         throw new RelayError('relay_error', 'paging does not advance')
@@ -86,6 +90,12 @@ export class RelayHttp {
     const events: ClaimedEvent[] = []
     for await (const page of this.pages(filter)) events.push(...page)
     return events
+  }
+
+  async count(filter: Filter): Promise<number> {
+    const answer = countSchema.safeParse(await this.#post('/count', [filter])).data
+    if (!answer) throw new RelayError('relay_error', 'a count was not answered with a number')
+    return answer.count
   }
 
   async publish(event: VerifiedEvent): Promise<void> {
@@ -141,33 +151,20 @@ export class RelayHttp {
     }
   }
 
-  async #request(path: string, init: RequestInit): Promise<unknown> {
+  #request(path: string, init: RequestInit): Promise<unknown> {
     const { fetch, clock, signal: closing } = this.options
-    // Not AbortSignal.any: on Node 20 it leaks into a long-lived signal and can lose its timeout to the collector.
-    const request = new AbortController()
-    const abort = (): void => request.abort()
-    const timer = setTimeout(abort, TIMEOUT_MS)
-    closing.addEventListener('abort', abort)
-    try {
-      closing.throwIfAborted()
+    return withDeadline(closing, TIMEOUT_MS, async (signal) => {
       const sentAt = Date.now()
-      const response = await fetch(this.#origin + path, {
-        ...init,
-        redirect: 'error',
-        signal: request.signal,
-      })
+      const response = await fetch(this.#origin + path, { ...init, redirect: 'error', signal })
       clock.observe(response.headers.get('date'), sentAt)
-      const text = await textWithin(response, MAX_ANSWER_BYTES)
-      if (text === null) return TOO_LARGE
+      const text = (await readAtMost(response.body ?? [], MAX_ANSWER_BYTES))?.toString()
+      if (text === undefined) return TOO_LARGE
       if (response.ok) return JSON.parse(text)
       const reason = /"error":\s*"([^"]*)/.exec(text)?.[1] ?? text.slice(0, 200)
       throw refusalFrom(reason, response.status >= 500 || response.status === 429 ? 'relay_error' : 'refused')
-    } catch (error) {
+    }).catch((error: unknown) => {
       throw asRelayError(error)
-    } finally {
-      clearTimeout(timer)
-      closing.removeEventListener('abort', abort)
-    }
+    })
   }
 }
 
@@ -176,15 +173,4 @@ const eventsIn = (rows: unknown[]): ClaimedEvent[] => rows.flatMap((row) => pars
 function fewerThan(limit: number): number {
   if (limit <= 1) throw new RelayError('relay_error', 'a single event is larger than a relay may store')
   return Math.ceil(limit / 8)
-}
-
-async function textWithin({ body }: Response, maxBytes: number): Promise<string | null> {
-  const chunks: Uint8Array[] = []
-  let bytes = 0
-  for await (const chunk of body ?? []) {
-    bytes += chunk.length
-    if (bytes > maxBytes) return null
-    chunks.push(chunk)
-  }
-  return Buffer.concat(chunks).toString()
 }

@@ -80,3 +80,39 @@ export function repeat(
     return running
   }
 }
+
+/**
+ * Gives `work` a signal that aborts with `signal` or, as a `TimeoutError`, after `ms`. Not `AbortSignal.any`: on Node 20
+ * it leaks into a long-lived signal and can lose its timeout to the collector.
+ */
+export async function withDeadline<Result>(
+  signal: AbortSignal,
+  ms: number,
+  work: (signal: AbortSignal) => PromiseLike<Result>,
+): Promise<Result> {
+  signal.throwIfAborted()
+  const controller = new AbortController()
+  const abort = (): void => controller.abort(signal.reason)
+  const timer = setTimeout(() => controller.abort(new DOMException('Out of time.', 'TimeoutError')), ms)
+  signal.addEventListener('abort', abort)
+  try {
+    return await work(controller.signal)
+  } finally {
+    clearTimeout(timer)
+    signal.removeEventListener('abort', abort)
+  }
+}
+
+/** Asks until there is an answer or the deadline has passed, less often the longer it has waited. */
+export async function pollUntil<Answer>(
+  deadline: Date,
+  ask: () => Promise<Answer | null>,
+): Promise<Answer | null> {
+  const startedAt = Date.now()
+  while (Date.now() < deadline.getTime()) {
+    await sleep(Math.min(100, 2 + (Date.now() - startedAt) / 10))
+    const answer = await ask()
+    if (answer) return answer
+  }
+  return null
+}

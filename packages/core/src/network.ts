@@ -2,13 +2,16 @@ import { promises as dns, type LookupAddress } from 'node:dns'
 import http from 'node:http'
 import https from 'node:https'
 import { isIPv6, type LookupFunction } from 'node:net'
-import { Agent, Pool, fetch as undiciFetch } from 'undici'
+import { Agent, type Dispatcher, Pool, request, fetch as undiciFetch } from 'undici'
 import { AddressNotAllowed, addressProblem, isListed, isPublicAddress } from './allowed-hosts.ts'
 import { byteLimit } from './streams.ts'
 
 /** The only way out for a URL that a tenant supplied. */
 export interface Network {
   fetch: typeof fetch
+  /** For a fraction of the processor time of `fetch`. It follows no redirect and unpacks nothing. */
+  request(url: string, options: Parameters<typeof request<null>>[1]): Promise<Dispatcher.ResponseData>
+
   /** For sockets that `fetch` does not open. Throws at once if the URL itself is not allowed. */
   lookupFor(url: URL): LookupFunction
 }
@@ -48,7 +51,11 @@ export function guardedNetwork(
       }),
   })
   const guardedFetch: typeof undiciFetch = (input, init) => undiciFetch(input, { ...init, dispatcher })
-  return { lookupFor, fetch: guardedFetch as unknown as typeof fetch }
+  return {
+    lookupFor,
+    fetch: guardedFetch as unknown as typeof fetch,
+    request: (url, options) => request(url, { ...options, dispatcher }),
+  }
 }
 
 /** For a library that takes a `fetch`: follows no redirect, and reads at most `maxBytes` of an answer, once unpacked. */

@@ -11,3 +11,18 @@ export function byteLimit(maxBytes: number, what: string): TransformStream<Uint8
     },
   })
 }
+
+/** Null, with the rest unread, if there is more than that. */
+export async function readAtMost(
+  body: AsyncIterable<Uint8Array> | Uint8Array[],
+  maxBytes: number,
+): Promise<Buffer<ArrayBuffer> | null> {
+  const chunks: Uint8Array[] = []
+  let bytes = 0
+  for await (const chunk of body) {
+    bytes += chunk.length
+    if (bytes > maxBytes) return null
+    chunks.push(chunk)
+  }
+  return Buffer.concat(chunks)
+}

@@ -17,6 +17,8 @@ export interface RelayStats {
   frames: number
   pings: number
   httpRequests: number
+  /** Events sent in answer to `/query`. */
+  queriedEvents: number
 }
 
 /** What the socket and HTTP sides share. */

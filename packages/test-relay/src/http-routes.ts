@@ -127,6 +127,7 @@ export function httpRoutes(context: Context, pages: Hono | undefined): Hono {
   )
   app.post('/query', async (c) => {
     const rows = await search(c.req, (filter, canRead) => store.query(filter, pageSize(filter), canRead))
+    context.stats.queriedEvents += rows.length
     return c.body(`[${rows.map((row) => row.json).join(',')}]`, 200, { 'content-type': 'application/json' })
   })
   app.post('/count', async (c) => {

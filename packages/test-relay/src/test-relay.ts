@@ -44,6 +44,7 @@ export async function startTestRelay(options: TestRelayOptions = {}): Promise<Te
     frames: 0,
     pings: 0,
     httpRequests: 0,
+    queriedEvents: 0,
   }
   const listener = await listen(
     port,

@@ -35,8 +35,7 @@ async function execute(
   let context: RunContext | undefined
   let ending: RunOutcome
   try {
-    const name = run.workflowVersion === null ? job.agent.workflow : run.workflow
-    const workflow = await loadWorkflowToRun(worker.db, run.tenantId, name, run.workflowVersion)
+    const workflow = await loadWorkflowToRun(worker.db, job)
     if (!workflow) throw fail('workflow_missing')
     context = {
       engine,
@@ -54,7 +53,11 @@ async function execute(
   } catch (error) {
     ending = error instanceof RunEnded ? error.outcome : unexpectedFailure(worker, job, error)
   }
-  const outcome = { ...ending, workflowVersion: context?.workflow.version }
+  const outcome = {
+    ...ending,
+    workflowVersion: context?.workflow.version,
+    checkpoint: context?.checkpoints.unstored,
+  }
   const { hasEffects, borrowedActionIds } = context ?? effects
   return hasEffects && outcome.kind !== 'parked'
     ? { ...outcome, footnote: await footnoteFor(worker.db, run, borrowedActionIds) }

@@ -10,7 +10,8 @@ export class Wakes {
   readonly #senders = new Map<string, Pump>()
 
   private constructor(
-    private readonly backend: WakeBackend,
+    /** All are listened to, since a process with no queue wakes through the database. The first is sent to. */
+    private readonly backends: [WakeBackend, ...WakeBackend[]],
     private readonly warn: () => void,
   ) {}
 
@@ -21,32 +22,33 @@ export class Wakes {
       warnedAt = performance.now()
       log.warn('the queue is unreachable; work goes on, up to half a second later')
     }
-    const backend = redisUrl
-      ? (await import('./redis.ts')).redisWakes(redisUrl, warn)
-      : postgresWakes(databaseUrl, warn)
-    return new Wakes(backend, warn)
+    const postgres = postgresWakes(databaseUrl, warn)
+    return new Wakes(
+      redisUrl ? [(await import('./redis.ts')).redisWakes(redisUrl, warn), postgres] : [postgres],
+      warn,
+    )
   }
 
   /** Returns at once. Wakes that are sent while one is on its way become one. */
   send(queueName: string): void {
     const sender =
       this.#senders.get(queueName) ??
-      new Pump(async () => void (await this.backend.send(queueName)), this.warn)
+      new Pump(async () => void (await this.backends[0].send(queueName)), this.warn)
     this.#senders.set(queueName, sender)
     sender.wake()
   }
 
   listen(queueName: string, onWake: () => void): void {
-    this.backend.listen(queueName, onWake)
+    for (const backend of this.backends) backend.listen(queueName, onWake)
   }
 
   /** Removes the queue of a process that has gone. */
   async discard(queueName: string): Promise<void> {
     this.#senders.delete(queueName)
-    await this.backend.discard?.(queueName)
+    await this.backends[0].discard?.(queueName)
   }
 
-  close(): Promise<void> {
-    return this.backend.close()
+  async close(): Promise<void> {
+    await Promise.all(this.backends.map((backend) => backend.close()))
   }
 }

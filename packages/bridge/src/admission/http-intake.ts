@@ -3,6 +3,8 @@ import { CLOCK_WINDOW_SECONDS, verifyEvent } from '@waggle/buzz'
 import { Refusal } from '@waggle/core/errors'
 import { sha256Hex } from '@waggle/core/ids'
 import { type Database, statement } from '@waggle/db'
+import { notify } from '@waggle/db/notify'
+import { Queue } from '../worker.ts'
 import { channelFinder, mayConcernUs, sortArrivals } from './addressing.ts'
 import { admit } from './admit.ts'
 import { loadChannels } from './channel-state.ts'
@@ -57,8 +59,11 @@ export async function admitForwardedEvent(
   if (hingesOnRoster(verdict) && (channel.cursor ?? 0) <= event.created_at)
     throw new Refusal('unavailable', 'The roster has not been read since this event. Send it again shortly.')
   const seal = await currentSealer(db.prisma, 'message')
-  const { stored, outdated } = await admit(db, seal, [{ mention, verdict }])
+  const { stored, outdated, hasRuns, publishers } = await admit(db, seal, [{ mention, verdict }])
   if (outdated.length > 0) return admitForwardedEvent(db, mappingId, input)
+
+  if (hasRuns) await notify(db, Queue.runner)
+  for (const processId of publishers) await notify(db, Queue.publisher(processId))
 
   const { tenantId, community } = channel
   const { state, reason } = await db.prisma.inboxEvent.findUniqueOrThrow({

@@ -108,7 +108,9 @@ async function post(sender: Sender, sessions: SessionPool, message: Due): Promis
   const from = signers.find(({ pubkey }) => isOnRoster(channel, pubkey)) ?? signers[0]
   if (!from) return 'signer_revoked'
 
-  const { session, release } = sessions.borrow(from)
+  const borrowed = sessions.borrow(from)
+  if (!borrowed) return 'signer_unreadable'
+  const { session, release } = borrowed
   try {
     const { signer, clock, http } = session
     await http.info()

@@ -22,7 +22,7 @@ export async function fetchUnsettled(
   filter: Filter,
   /** Called once, if there is more than a page to read. */
   beforeLongRead?: () => Promise<void>,
-): Promise<{ missed: Map<string, Delivery>; isWhole: boolean }> {
+): Promise<{ missed: Map<string, Delivery>; isWhole: boolean; isLong: boolean }> {
   const { http, clock } = session
   const windows = new Map(
     channels.map((followed) => [
@@ -32,11 +32,14 @@ export async function fetchUnsettled(
   )
   const since = Math.min(...[...windows.values()].map((window) => window.since))
   const missed = new Map<string, Delivery>()
-  let pages = 0
+  let isLong = false
   let weight = 0
   let isWhole = true
-  for await (const page of http.pages({ ...filter, '#h': [...windows.keys()], since })) {
-    if (pages++ === 0 && page.length === MAX_PAGE_SIZE) await beforeLongRead?.()
+  for await (const page of http.pages({ since, ...filter, '#h': [...windows.keys()] })) {
+    if (!isLong && page.length === MAX_PAGE_SIZE) {
+      isLong = true
+      await beforeLongRead?.()
+    }
     const channelOf = await channelFinder(db, page)
     const candidates = page.flatMap((event): Delivery[] => {
       const window = windows.get(channelOf(event) ?? '')
@@ -73,5 +76,5 @@ export async function fetchUnsettled(
       isWhole = false
     }
   }
-  return { missed, isWhole }
+  return { missed, isWhole, isLong }
 }

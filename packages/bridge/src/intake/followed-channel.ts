@@ -1,4 +1,4 @@
-import { type ClaimedEvent, COMMIT_WINDOW_SECONDS, readRoster } from '@waggle/buzz'
+import { type ClaimedEvent, COMMIT_WINDOW_SECONDS, type Filter, readRoster } from '@waggle/buzz'
 import { isUniqueViolation, statement } from '@waggle/db'
 import {
   type ChannelSigner,
@@ -25,6 +25,12 @@ const storeHeld = statement<[id: string, owner: string, held: boolean]>(
   `UPDATE "Channel" SET held = $3 WHERE ${LEASED}`,
 )
 
+/** How many events the relay held for a filter, all of which a pass has read. */
+export interface Census {
+  filter: Filter & { until: number }
+  count: number
+}
+
 /** What the process that leases a channel knows of it, and what it reports. */
 export class FollowedChannel {
   readonly live = new EventQueue()
@@ -39,6 +45,9 @@ export class FollowedChannel {
   passFault: ReasonCode | null = null
   nextPassAt = 0
   infoEventId = ''
+  /** Whether its last whole pass, with the channels that shared it, took more than a page. */
+  isBusy = false
+  census: Census | null = null
   /** The stamps of the events within the overlap that are dealt with, by fingerprint. */
   readonly #settled = new Map<string, number>()
   #gapsCovered = -1

@@ -2,8 +2,8 @@ import { groupBy } from '@waggle/core/collections'
 import { prepared } from '@waggle/db/prepared'
 import { loadChannels } from '../admission/channel-state.ts'
 import { leaseIsFree } from '../processes.ts'
-import { answerRelayRequests } from '../relay-requests/answers.ts'
-import { sessionKey } from '../sessions.ts'
+
+import { type SignerAddress, sessionKey } from '../sessions.ts'
 import type { RelayWorker, Stage } from '../worker.ts'
 import { FollowedChannel } from './followed-channel.ts'
 import { Reader } from './reader.ts'
@@ -52,14 +52,14 @@ export class Intake implements Stage {
     for (const [key, group] of byReader) {
       const signer = group[0]?.reader
       if (!key || !signer) continue
-      if (!this.worker.sessions.canBorrow(signer)) {
+      const reader = this.#readers.get(key) ?? this.#readerFor(signer)
+      if (!reader) {
         for (const channel of group) {
           channel.passFault = 'signer_unreadable'
           channel.tryNextReader()
         }
         continue
       }
-      const reader = this.#readers.get(key) ?? new Reader(this.worker, this.worker.sessions.borrow(signer))
       this.#readers.set(key, reader)
       reader.tick(
         group,
@@ -67,12 +67,16 @@ export class Intake implements Stage {
       )
     }
 
-    await answerRelayRequests(this.worker)
     for (const channel of channels) await channel.report()
   }
 
   async stop(): Promise<void> {
     await Promise.all([...this.#readers.values()].map((reader) => reader.stop()))
+  }
+
+  #readerFor(signer: SignerAddress): Reader | null {
+    const borrowed = this.worker.sessions.borrow(signer)
+    return borrowed && new Reader(this.worker, borrowed)
   }
 
   async #followLeased(leases: Lease[]): Promise<void> {

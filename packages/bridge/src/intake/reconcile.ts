@@ -6,16 +6,17 @@ import { BATCH_SIZE, type Worker } from '../worker.ts'
 import { fetchUnsettled } from './fetch-unsettled.ts'
 import { fingerprint } from './fingerprint.ts'
 import type { FollowedChannel } from './followed-channel.ts'
+import { planPass } from './plan-pass.ts'
 import { refreshNames, refreshRosters } from './refresh-rosters.ts'
 import type { Delivery } from './take-arrivals.ts'
 
 export const READ_KINDS = [Kind.message, Kind.edit, Kind.reaction]
 
-const storeCursor = statement<
-  [ids: string[], versions: number[], owner: string, cursor: number],
+const storePass = statement<
+  [ids: string[], versions: number[], owner: string, startedAt: number, movesCursor: boolean],
   { id: string }
 >(`
-  UPDATE "Channel" c SET cursor = $4, "newKeys" = '{}', "lastPassAt" = now()
+  UPDATE "Channel" c SET cursor = CASE WHEN $5 THEN $4 ELSE cursor END, "newKeys" = '{}', "lastPassAt" = now()
   FROM unnest($1::uuid[], $2::int[]) read(id, version), "Mapping" m
   WHERE c.id = read.id AND c."leaseOwner" = $3 AND m.id = c."mappingId" AND m.version = read.version
   RETURNING c.id`)
@@ -26,7 +27,7 @@ interface Taker {
 }
 
 /**
- * One complete pass over some channels: everything since their cursors, oldest first. Live frames can be dropped
+ * One pass over some channels: whatever is unread since their cursors, oldest first. Live frames can be dropped
  * and EOSE proves nothing, so this, not the subscription, is what guarantees that no mention is missed.
  */
 export async function reconcile(
@@ -40,7 +41,9 @@ export async function reconcile(
   if (channels.length === 0) return
   const startedAt = session.clock.now()
 
-  const { missed, isWhole } = await fetchUnsettled(worker, session, channels, { kinds: READ_KINDS }, () =>
+  const { onlyNew, census } = await planPass(session, channels, READ_KINDS)
+  const filter = { kinds: READ_KINDS, ...onlyNew }
+  const { missed, isWhole, isLong } = await fetchUnsettled(worker, session, channels, filter, () =>
     takeNewThreads(worker, session, channels, intake),
   )
   if (!isWhole) for (const channel of channels) channel.noteGap()
@@ -61,16 +64,19 @@ export async function reconcile(
 
   const covered = readable.filter((channel) => channel.gaps === gapsBefore.get(channel))
   const ids = covered.map(({ state }) => state.id)
-  const advanced = await storeCursor(
+  const stored = await storePass(
     worker.db,
     ids,
     covered.map(({ state }) => state.version),
     worker.processId,
     startedAt,
+    !onlyNew,
   )
-  for (const channel of covered) {
-    if (advanced.some(({ id }) => id === channel.state.id))
-      channel.advance(startedAt, gapsBefore.get(channel))
+  for (const channel of covered.filter(({ state }) => stored.some(({ id }) => id === state.id))) {
+    channel.census = census
+    if (onlyNew) continue
+    channel.isBusy = isLong
+    channel.advance(startedAt, gapsBefore.get(channel))
   }
   await refreshNames(worker, session, covered)
 }

@@ -3,8 +3,10 @@ import { found, isRefusal, Refusal } from '@waggle/core/errors'
 import { newId } from '@waggle/core/ids'
 import { reasonSchema } from '@waggle/core/names'
 import type { DeadLetter, Transaction } from '@waggle/db'
+import { notify } from '@waggle/db/notify'
 import { z } from 'zod'
 import { MAX_RETRIES, MAX_SELECTION } from '../vocabulary.ts'
+import { Queue } from '../worker.ts'
 
 export const closeDeadLettersInput = z.strictObject({
   ids: z.array(z.uuid()).min(1).max(MAX_SELECTION, `must have at most ${MAX_SELECTION} entries`),
@@ -63,6 +65,7 @@ async function rerun(tx: Transaction, { runId }: DeadLetter): Promise<string> {
     SELECT ${id}::uuid, id, retry + 1, now(), "tenantId", "appId", "inboxId", "channelId", "mappingId",
       "mappingVersion", agent, workflow, "signerId", lane, step, "parentId", "briefId", requester
     FROM "Run" WHERE id = ${runId}::uuid`
+  await notify(tx, Queue.runner)
   return id
 }
 

@@ -50,23 +50,32 @@ const PROFILE_RETRY_MS = 30_000
 
 /** A key that this process publishes with. */
 export class LeasedSigner {
-  /** Null once the key is revoked. */
-  readonly #borrowed: BorrowedSession | null
   readonly #releasing = new AbortController()
   typedAt = Number.NEGATIVE_INFINITY
   #isWaiting = false
   #announced = ''
   #announceAt = 0
 
-  constructor(
+  private constructor(
     private readonly worker: RelayWorker,
     public lease: SignerLease,
-  ) {
-    this.#borrowed = lease.sealed ? worker.sessions.borrow(lease) : null
+    /** Null once the key is revoked. */
+    private readonly borrowed: BorrowedSession | null,
+  ) {}
+
+  /** Null if this host cannot open the key. */
+  static open(worker: RelayWorker, lease: SignerLease): LeasedSigner | null {
+    if (!lease.sealed) return new LeasedSigner(worker, lease, null)
+    const borrowed = worker.sessions.borrow(lease)
+    return borrowed && new LeasedSigner(worker, lease, borrowed)
+  }
+
+  get isReleased(): boolean {
+    return this.#releasing.signal.aborted
   }
 
   get session(): RelaySession | null {
-    return this.#borrowed?.session ?? null
+    return this.borrowed?.session ?? null
   }
 
   /** Calls back once, when the relay can next be sent to. */
@@ -96,7 +105,7 @@ export class LeasedSigner {
 
   release(): void {
     this.#releasing.abort()
-    this.#borrowed?.release()
+    this.borrowed?.release()
   }
 
   /** Without its profile and agent record, Buzz Desktop would not let anyone mention the agent. */
@@ -111,7 +120,7 @@ export class LeasedSigner {
       this.#announceAt = 0
     }
     announce().catch((error: unknown) => {
-      if (this.#releasing.signal.aborted) return
+      if (this.isReleased) return
       this.worker.log.warn('a profile could not be published', { pubkey, fault: asRelayError(error).fault })
     })
   }

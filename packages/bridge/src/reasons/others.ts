@@ -32,11 +32,6 @@ export const OTHERS = {
     "Another tenant's mapping has its signer in this channel.",
     'One of the two has to give the channel up.',
   ),
-  signer_unreadable: reason(
-    'Signer cannot be opened',
-    "This host's vault keys do not open the agent's signer.",
-    'Give the intake and publisher roles the whole of signer.key, or rotate the agent to a new signer.',
-  ),
   earlier_part_failed: reason(
     'Earlier part undeliverable',
     'An earlier part of this message could not be delivered.',

@@ -27,6 +27,11 @@ export const RELAY_FAULTS: Record<RelayFault, Reason> = {
     'The address is not a Buzz relay with a key of its own, so rosters cannot be verified.',
     'Check the address, and that the relay has BUZZ_RELAY_PRIVATE_KEY set.',
   ),
+  signer_unreadable: reason(
+    'Signer cannot be opened',
+    "This host's vault keys do not open the agent's signer.",
+    'Give the intake and publisher roles the whole of signer.key, or rotate the agent to a new signer.',
+  ),
   auth_failed: reason(
     'Sign-in refused',
     "The relay refused the signer's sign-in.",

@@ -52,8 +52,10 @@ export async function answerRelayRequests(worker: RelayWorker): Promise<void> {
 }
 
 async function answer(worker: RelayWorker, request: Request): Promise<void> {
-  const { session, release } = worker.sessions.borrow(request)
   const { id } = request
+  const borrowed = worker.sessions.borrow(request)
+  if (!borrowed) return void (await storeAnswer(worker.db, id, null, 'signer_unreadable'))
+  const { session, release } = borrowed
   try {
     const result = (await carryOut(worker, session, request)) ?? true
     await storeAnswer(worker.db, id, JSON.stringify(result), null)

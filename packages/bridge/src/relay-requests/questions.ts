@@ -1,12 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { type Actor, authorise, type Caller, SIGNER_PROVIDER } from '@waggle/access'
 import type { AgentProfile, RelayFault, Tag } from '@waggle/buzz'
 import { found, Refusal } from '@waggle/core/errors'
 import { newId } from '@waggle/core/ids'
+import { pollUntil } from '@waggle/core/loop'
 import { nameSchema } from '@waggle/core/names'
+import { notify } from '@waggle/db/notify'
 import { z } from 'zod'
 import { relayUrlSchema } from '../mappings/document.ts'
 import { missingRoles } from '../processes.ts'
+import { Queue } from '../worker.ts'
 
 export interface SurveyedChannel {
   id: string
@@ -74,7 +76,6 @@ export interface RelayAddress {
 }
 
 const PATIENCE_MS = 20_000
-const POLL_MS = 40
 
 /** Has an intake worker ask the relay, since only it can open the signer. The caller has been authorised. */
 export async function askRelay<Asked extends Question>(
@@ -94,14 +95,15 @@ export async function askRelay<Asked extends Question>(
   const expiresAt = new Date(Date.now() + PATIENCE_MS)
   await prisma.relayRequest.create({ data: { id, credentialId, relayUrl: relay, question, expiresAt } })
   try {
-    for (; Date.now() < expiresAt.getTime(); await sleep(POLL_MS)) {
+    await notify(db, Queue.relayRequests)
+    const answered = await pollUntil(expiresAt, async () => {
       const row = await prisma.relayRequest.findUnique({
         where: { id },
         select: { answer: true, fault: true },
       })
-      if (row?.answer || row?.fault) return row as unknown as RelayAnswer<Answers[Asked['kind']]>
-    }
-    return { answer: null, fault: 'unanswered' }
+      return row?.answer || row?.fault ? (row as unknown as RelayAnswer<Answers[Asked['kind']]>) : null
+    })
+    return answered ?? { answer: null, fault: 'unanswered' }
   } finally {
     await prisma.relayRequest.deleteMany({ where: { id } })
   }

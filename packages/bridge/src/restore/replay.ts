@@ -86,7 +86,12 @@ async function readWithAnyAgent(
 ): Promise<Reading> {
   let failure: unknown = new RelayError('not_channel_member', 'every agent of the channel is revoked')
   for (const signer of channel.rules.agents.flatMap(({ pubkey }) => usableSigner(channel, pubkey) ?? [])) {
-    const { session, release } = worker.sessions.borrow(signer)
+    const borrowed = worker.sessions.borrow(signer)
+    if (!borrowed) {
+      failure = new Error('this host cannot open the signer')
+      continue
+    }
+    const { session, release } = borrowed
     try {
       return await read(session, channel, backedUpAt)
     } catch (error) {

@@ -2,7 +2,9 @@ import { audit, authorise, type Caller, describeActor, lockTenant, scopeOf } fro
 import { found, Refusal } from '@waggle/core/errors'
 import { reasonSchema } from '@waggle/core/names'
 import { statement, type Transaction } from '@waggle/db'
+import { notify } from '@waggle/db/notify'
 import { z } from 'zod'
+import { Queue } from '../worker.ts'
 import { lockRequest } from './lock-requests.ts'
 
 export const cancelRunInput = z.strictObject({ id: z.uuid(), reason: reasonSchema })
@@ -35,5 +37,6 @@ export async function cancelRun(
     if (!cancelled.includes(id))
       throw new Refusal('conflict', 'The run has finished, or is being cancelled already.')
     await audit(tx, caller, { action: 'run.cancel', target: id, appId, detail: { reason } })
+    await notify(tx, Queue.runner)
   })
 }

@@ -30,6 +30,9 @@ export interface ClaimedRun {
   parentId: string | null
   workflow: string
   workflowVersion: number | null
+  /** Null for a built-in workflow. */
+  latestWorkflowVersion: number | null
+
   hasEffects: boolean
   cancelledBy: string | null
   /** What it replies to: the mention, or for a delegate the handoff. */
@@ -72,6 +75,8 @@ export const claimRuns = prepared<
      WHERE s.id = r."signerId" AND k."revokedAt" IS NOT NULL) AS "revokedKey",
     c.roster->>r.requester AS "requesterRole", r.attempts, r.retry,
     r.step, r.workflow, r."retryOfId", r."parentId", r."workflowVersion", r."hasEffects", r."cancelledBy",
+    (SELECT max(version) FROM "WorkflowVersion" WHERE "tenantId" = r."tenantId" AND name = r.workflow) AS "latestWorkflowVersion",
+    
     coalesce(brief."eventId", i."eventId") AS "eventId", coalesce(brief."eventId", i."rootId") AS "rootId",
     CASE WHEN r."briefId" IS NULL THEN i."sealedEvent" ELSE brief."sealedEvent" END AS "sealedEvent",
     CASE WHEN r."briefId" IS NULL THEN i."sealedHistory" END AS "sealedHistory"

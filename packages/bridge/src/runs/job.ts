@@ -1,5 +1,5 @@
 import { outageOf } from '@waggle/core/outage'
-import type { Transaction } from '@waggle/db'
+import type { RunStep, Transaction } from '@waggle/db'
 import type { ThreadMessage } from '../intake/thread-history.ts'
 import type { MappedAgent } from '../mappings/document.ts'
 import type { MappingView } from '../mappings/view.ts'
@@ -29,16 +29,23 @@ export class LeaseLost extends Error {
   override readonly name = 'LeaseLost'
 }
 
+export type Checkpoint = Pick<RunStep, 'key' | 'type' | 'state' | 'startedAt'> &
+  Partial<Pick<RunStep, 'sealedOutput' | 'digest' | 'inputTokens' | 'outputTokens' | 'finishedAt'>> & {
+    detail?: object
+  }
+
 export type RunOutcome = (
   | { kind: 'done' | 'declined' | 'escalated'; text: string; reason?: ReasonCode }
   | { kind: 'failed'; fault: RunFault; logRef?: string | undefined; isWorthRetrying?: boolean }
-  /** Goes on at that time or when it is resumed, at no cost in attempts, and gives up its turn meanwhile. */
-  | { kind: 'parked'; reason: ReasonCode; forSeconds: number }
+  /** Goes on at that time or when it is resumed, at no cost in attempts. Its thread goes on too, unless it keeps its turn. */
+  | { kind: 'parked'; reason: ReasonCode; forSeconds: number; keepsTurn?: boolean }
 ) & {
   /** The step that ended it. */
   step?: string | undefined
   /** The version that ran, which no checkpoint has recorded if the workflow only replies. */
   workflowVersion?: number
+  /** That of its last step, to be committed with the outcome. */
+  checkpoint?: Checkpoint | undefined
   /** Follows the reply, whatever the workflow or its model wrote. */
   footnote?: string
 }
@@ -54,7 +61,8 @@ export function unexpectedFailure(
   { run, signal }: Pick<RunJob, 'run' | 'signal'>,
   error: unknown,
 ): RunOutcome {
-  if (outageOf(error)) return { kind: 'parked', reason: 'database_unavailable', forSeconds: 2 }
+  if (outageOf(error))
+    return { kind: 'parked', reason: 'database_unavailable', forSeconds: 2, keepsTurn: true }
   // In these cases the outcome is never committed, and nothing has gone wrong with the run.
   const isInterruption = signal.aborted || error instanceof LeaseLost
   const logRef = isInterruption ? undefined : log.failure('a run failed', error, { run: run.id })

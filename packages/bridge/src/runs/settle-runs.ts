@@ -8,8 +8,9 @@ import type { MappingView } from '../mappings/view.ts'
 import { anchorFor, insertParts, type NewPart, newParts, publishersOf } from '../outbox/parts.ts'
 import { REASONS, type ReasonCode } from '../vocabulary.ts'
 import type { ClaimedRun } from './claim-runs.ts'
-import { isBlank, type RunOutcome } from './job.ts'
+import { type Checkpoint, isBlank, type RunOutcome } from './job.ts'
 import { lockRequests } from './lock-requests.ts'
+import { insertCheckpoints } from './store-checkpoint.ts'
 
 const MAX_ATTEMPTS = 3
 const MAX_REPLY_BYTES = 1_000_000
@@ -24,6 +25,7 @@ export interface Settlement {
   workflow?: string | undefined
   workflowVersion?: number | undefined
   finalStep?: string | undefined
+  checkpoint?: Checkpoint | undefined
   /** For a run that is not finished, how long until it may go on. */
   delaySeconds?: number
   refundsAttempt?: boolean
@@ -52,6 +54,7 @@ export function settlementFor(
     id: run.id,
     leaseToken: run.leaseToken,
     finalStep: given.step,
+    checkpoint: given.checkpoint,
     workflowVersion: given.workflowVersion,
     workflow: mapping.agentIn(run.channelUuid, run.agent)?.workflow,
   }
@@ -73,8 +76,7 @@ export function settlementFor(
   if (outcome.kind === 'parked') {
     return {
       ...lease,
-      // An outage is not the run's own wait, so it keeps its place in its thread.
-      state: outcome.reason === 'database_unavailable' ? 'queued' : 'waiting',
+      state: outcome.keepsTurn ? 'queued' : 'waiting',
       reason: outcome.reason,
       delaySeconds: outcome.forSeconds,
       refundsAttempt: true,
@@ -106,7 +108,7 @@ function withAnswerChecked(outcome: RunOutcome): RunOutcome {
 }
 
 const storeSettlements = prepared<
-  [settlements: string, parts: string],
+  [settlements: string, parts: string, ids: string[]],
   { publishers: string[]; hasFreedRuns: boolean }
 >(`
   WITH settled AS (
@@ -118,10 +120,12 @@ const storeSettlements = prepared<
       "availableAt" = now() + make_interval(secs => CASE WHEN r."isNudged" THEN s."delaySeconds" * 0 ELSE s."delaySeconds" END),
       "finishedAt" = CASE WHEN s.state NOT IN ('queued', 'waiting') THEN now() END
     FROM json_to_recordset($1::json) s(id uuid, "leaseToken" uuid, state "RunState", reason text, "logRef" text,
-      workflow text, "workflowVersion" int, "finalStep" text, "delaySeconds" float8, "refundsAttempt" bool, "deadLetterId" uuid)
-    WHERE r.id = s.id AND r."leaseToken" = s."leaseToken"
-      AND (${lockRequests('ARRAY(SELECT id FROM json_to_recordset($1::json) s(id uuid))')})
-    RETURNING r.*, s."deadLetterId"
+      workflow text, "workflowVersion" int, "finalStep" text, "delaySeconds" float8, "refundsAttempt" bool, "deadLetterId" uuid,
+      checkpoint json)
+    WHERE r.id = s.id AND r."leaseToken" = s."leaseToken" AND (${lockRequests('$3::uuid[]')})
+    RETURNING r.*, s."deadLetterId", s.checkpoint
+  ), checkpoints AS (
+    ${insertCheckpoints('settled')}
   ), replies AS (
     ${insertParts('$2', 'p."runId" IN (SELECT id FROM settled)')}
   ), speaking AS (
@@ -143,6 +147,7 @@ export async function settleRuns(
     db,
     JSON.stringify(batch.map(({ parts: _parts, ...settlement }) => settlement)),
     JSON.stringify(batch.flatMap(({ parts }) => parts)),
+    batch.map(({ id }) => id),
   )
   return result ?? { publishers: [], hasFreedRuns: false }
 }

@@ -1,5 +1,6 @@
 const EXPLANATIONS: Record<string, string> = {
   no_signer: "None of the channel's agents has a key that can still sign.",
+  signer_unreadable: "The canvas worker's vault keys do not open the agent's signer.",
   unrenderable:
     'The records name something that the project does not hold. `waggle canvas render` says what.',
   not_read_back: 'The relay took the index, but did not give it back.',

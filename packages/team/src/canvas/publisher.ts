@@ -133,6 +133,7 @@ export class CanvasPublisher implements Stage {
     if (!signer) return { fault: 'no_signer', hasWritten: false }
     const key = sessionKey(signer)
     const borrowed = this.#sessions.get(key) ?? this.worker.sessions.borrow(signer)
+    if (!borrowed) return { fault: 'signer_unreadable', hasWritten: false }
     this.#sessions.set(key, { ...borrowed, usedAt: performance.now() })
     if (borrowed.session.quotas.http.room(HTTP_RESERVE) === 0) return null
     return new CanvasSync(

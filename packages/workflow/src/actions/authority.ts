@@ -1,11 +1,12 @@
 import type { ActionStop, ClaimedRun } from '@waggle/bridge'
 import { digestOf } from '@waggle/core/digest'
-import type { Transaction } from '@waggle/db'
-import { loadConnector } from '../connectors/load-connector.ts'
-import type { ConnectorAction, Manifest } from '../connectors/manifest.ts'
+import type { Database, Transaction } from '@waggle/db'
+import { prepared } from '@waggle/db/prepared'
+import { LRUCache } from 'lru-cache'
+import { type ConnectorAction, type Manifest, manifestSchema } from '../connectors/manifest.ts'
 import { effectivePolicy, type Policy } from '../connectors/policy.ts'
-import { loadWorkflow } from '../definition/load-workflow.ts'
-import { type Circumstances, circumstancesOf, scopeDigest } from './circumstances.ts'
+import { builtInWorkflow } from '../definition/load-workflow.ts'
+import { CIRCUMSTANCES, type Circumstances, scopeDigest } from './circumstances.ts'
 
 /** Everything besides its approver and its arguments that an action was asked under. */
 export type Binding = {
@@ -28,46 +29,64 @@ export interface Authority extends Circumstances {
   binding: Binding
 }
 
+interface AuthorityRow extends Circumstances {
+  manifestText: string
+  manifestDigest: string
+  workflowDigest: string | null
+  grant: string | null
+  storedPolicy: Policy | null
+  sealedCredential: string | null
+}
+
+const selectAuthority = prepared<
+  [runId: string, workflow: string, connector: string, action: string],
+  AuthorityRow
+>(`
+  SELECT ${CIRCUMSTANCES}, v.manifest::text AS "manifestText", v.digest AS "manifestDigest",
+    (SELECT digest FROM "WorkflowVersion" WHERE "tenantId" = r."tenantId" AND name = $2 ORDER BY version DESC LIMIT 1) AS "workflowDigest",
+    (SELECT id::text FROM "ConnectorGrant" WHERE "appId" = r."appId" AND connector = $3) AS grant,
+    (SELECT to_json(p) FROM "ActionPolicy" p WHERE "appId" = r."appId" AND connector = $3 AND action = $4) AS "storedPolicy",
+    (SELECT sealed FROM "Credential" WHERE "tenantId" = r."tenantId" AND provider = 'connector' AND name = $3) AS "sealedCredential"
+  FROM "Run" r,
+    LATERAL (SELECT manifest, digest FROM "ConnectorVersion" WHERE "tenantId" = r."tenantId" AND name = $3 ORDER BY version DESC LIMIT 1) v
+  WHERE r.id = $1::uuid`)
+
+const manifests = new LRUCache<string, Manifest>({
+  max: 100,
+  memoMethod: (text) => manifestSchema.parse(JSON.parse(text)),
+})
+
 /** The authority for an action as it stands now. Null if the connector has no such action. */
 export async function loadAuthority(
-  tx: Transaction,
+  on: Database | Transaction,
   run: ClaimedRun,
   workflow: string,
-  connector: string,
-  name: string,
+  { connector, action: name }: { connector: string; action: string },
 ): Promise<Authority | null> {
-  const { tenantId, appId } = run
-  const loaded = await loadConnector(tx, tenantId, connector)
-  const action =
-    loaded && Object.hasOwn(loaded.manifest.actions, name) ? loaded.manifest.actions[name] : undefined
-  if (!loaded || !action) return null
+  const [row] = await selectAuthority(on, run.id, workflow, connector, name)
+  if (!row) return null
+  const { manifestText, manifestDigest, workflowDigest, grant, storedPolicy, ...current } = row
+  const manifest = manifests.memo(manifestText)
+  const action = Object.hasOwn(manifest.actions, name) ? manifest.actions[name] : undefined
+  if (!action) return null
 
-  const circumstances = await circumstancesOf(tx, run)
-  const grant = await tx.connectorGrant.findUnique({ where: { appId_connector: { appId, connector } } })
-  const stored = await tx.actionPolicy.findUnique({
-    where: { appId_connector_action: { appId, connector, action: name } },
-  })
-  const credential = await tx.credential.findFirst({
-    where: { tenantId, provider: 'connector', name: connector },
-  })
-  const policy = effectivePolicy(action.access, stored)
+  const policy = effectivePolicy(action.access, storedPolicy)
   const { arguments: schema, ...behaviour } = action
   return {
-    ...circumstances,
+    ...current,
     name,
     action,
     policy,
-    manifest: loaded.manifest,
-    sealedCredential: credential?.sealed ?? null,
+    manifest,
     binding: {
-      workflow: (await loadWorkflow(tx, tenantId, workflow))?.digest ?? '',
-      mappingVersion: circumstances.mappingVersion,
-      scope: scopeDigest(circumstances),
-      grant: grant?.id ?? null,
+      workflow: builtInWorkflow(workflow)?.digest ?? workflowDigest ?? '',
+      mappingVersion: current.mappingVersion,
+      scope: scopeDigest(current),
+      grant,
       policy: digestOf(policy),
       action: digestOf(behaviour),
       schema: digestOf(schema),
-      manifest: loaded.digest,
+      manifest: manifestDigest,
     },
   }
 }

@@ -11,11 +11,15 @@ export interface Circumstances {
   isCancelled: boolean
 }
 
-const selectCircumstances = statement<[runId: string], Circumstances>(`
-  SELECT a.mode::text, m.version AS "mappingVersion", c.roster, r."cancelledBy" IS NOT NULL AS "isCancelled",
-    (c."readerState" = 'live' AND c."leaseOwner" IN (SELECT id FROM "LiveProcess")) IS TRUE AS "isRosterLive"
-  FROM "Run" r JOIN "App" a ON a.id = r."appId" JOIN "Mapping" m ON m.id = r."mappingId" JOIN "Channel" c ON c.id = r."channelId"
-  WHERE r.id = $1::uuid`)
+/** SQL for the `Circumstances` of the run `r`. */
+export const CIRCUMSTANCES = `(SELECT mode::text FROM "App" WHERE id = r."appId") AS mode,
+  (SELECT version FROM "Mapping" WHERE id = r."mappingId") AS "mappingVersion",
+  (SELECT roster FROM "Channel" WHERE id = r."channelId") AS roster, r."cancelledBy" IS NOT NULL AS "isCancelled",
+  EXISTS (SELECT FROM "Channel" c JOIN "LiveProcess" p ON p.id = c."leaseOwner" WHERE c.id = r."channelId" AND c."readerState" = 'live') AS "isRosterLive"`
+
+const selectCircumstances = statement<[runId: string], Circumstances>(
+  `SELECT ${CIRCUMSTANCES} FROM "Run" r WHERE id = $1::uuid`,
+)
 
 export async function circumstancesOf(tx: Transaction, run: ClaimedRun): Promise<Circumstances> {
   return (await selectCircumstances(tx, run.id))[0] as Circumstances

@@ -66,13 +66,7 @@ async function clear(context: RunContext, tx: Transaction, id: string): Promise<
   if (ask && ask.state !== 'open' && ask.answer !== 'approved')
     return refuse(ask.answer ? 'approval_denied' : 'approval_expired')
 
-  const authority = await loadAuthority(
-    tx,
-    job.run,
-    workflow.definition.name,
-    record.connector,
-    record.action,
-  )
+  const authority = await loadAuthority(tx, job.run, workflow.definition.name, record)
   const args: Record<string, unknown> = JSON.parse(
     worker.keyring.open('message', record.sealedArguments ?? ''),
   )

@@ -7,7 +7,7 @@ import { end, fail, waitFor } from '../engine/endings.ts'
 import { valueProblem } from '../json-schema.ts'
 import { loadAuthority } from './authority.ts'
 import { dispatchAction } from './dispatch-action.ts'
-import { type Intent, lineageOf, requestAction } from './request-action.ts'
+import { type Intent, lineageOf, type Requested, requestAction } from './request-action.ts'
 import { MAX_SHOWN_ARGUMENT_BYTES, showArguments } from './request-text.ts'
 
 export type ActionResult =
@@ -45,14 +45,8 @@ async function perform(context: RunContext, intent: Intent): Promise<ActionResul
   const { worker, job, workflow } = context
   let record = await earlierRecord(context, worker.db.prisma, intent)
   if (!record) {
-    const { connector, action: name, args } = intent
-    const authority = await loadAuthority(
-      worker.db.prisma,
-      job.run,
-      workflow.definition.name,
-      connector,
-      name,
-    )
+    const { action: name, args } = intent
+    const authority = await loadAuthority(worker.db, job.run, workflow.definition.name, intent)
     if (!authority) throw fail('action_missing')
     const { manifest, action, policy, binding, sealedCredential: sealed } = authority
     const problem = valueProblem(action.arguments, args)
@@ -78,11 +72,15 @@ async function perform(context: RunContext, intent: Intent): Promise<ActionResul
       }
     }
     // Looked for again under the tenant's lock: another handoff to this agent may be asking for the same write.
-    record = await job.commit(
-      async (tx) =>
-        (await earlierRecord(context, tx, intent)) ?? requestAction(context, tx, intent, authority),
+    const requested = await job.commit(
+      async (tx): Promise<Requested> => {
+        const earlier = await earlierRecord(context, tx, intent)
+        return earlier ? { record: earlier, ask: null } : requestAction(context, tx, intent, authority)
+      },
       { audits: true },
     )
+    if (requested.ask) throw waitFor('awaiting_approval', requested.ask.secondsLeft)
+    record = requested.record
   }
   context.hasEffects = true
   if (record.lineage !== lineageOf(job.run)) {

@@ -1,9 +1,16 @@
-import { type ActionStop, askForApproval, DECIDE, predatesRestore, type RunJob } from '@waggle/bridge'
+import {
+  type ActionStop,
+  askForApproval,
+  DECIDE,
+  predatesRestore,
+  type RunJob,
+  type TimedAsk,
+} from '@waggle/bridge'
 import { canonicalJson, digestOf } from '@waggle/core/digest'
 import { newId } from '@waggle/core/ids'
 import type { Action, Transaction } from '@waggle/db'
 import type { RunContext } from '../engine/context.ts'
-import { type Authority, firstChange } from './authority.ts'
+import { type Authority, firstChange, loadAuthority } from './authority.ts'
 import { deciders } from './circumstances.ts'
 import { requestText } from './request-text.ts'
 
@@ -12,6 +19,11 @@ export interface Intent {
   connector: string
   action: string
   args: Record<string, unknown>
+}
+
+export interface Requested {
+  record: Action
+  ask: TimedAsk | null
 }
 
 export const lineageOf = ({ agent, step }: Pick<RunJob['run'], 'agent' | 'step'>): string =>
@@ -27,7 +39,7 @@ export async function requestAction(
   tx: Transaction,
   intent: Intent,
   authority: Authority,
-): Promise<Action> {
+): Promise<Requested> {
   const { worker, job, workflow } = context
   const { run } = job
   const { key, connector, action, args } = intent
@@ -38,6 +50,8 @@ export async function requestAction(
   const rights = rightsToDecide(intent)
   const approvers = deciders(job, authority, rights).filter((pubkey) => pubkey !== barredKey)
 
+  // Again, under the tenant's lock. From here on, any change wakes the run.
+  const current = await loadAuthority(tx, run, workflow.definition.name, intent)
   const refusals: [ActionStop, boolean][] = [
     // The binding holds the roster as it is now, so it would not show that the requester has already left.
     ['scope_changed', authority.roster?.[run.requester] === undefined],
@@ -47,7 +61,7 @@ export async function requestAction(
   ]
   const reason =
     refusals.find(([, applies]) => applies)?.[0] ??
-    firstChange({ asked: binding, now: authority.binding, isDeciderEntitled: true, areArgumentsIntact: true })
+    firstChange({ asked: binding, now: current?.binding, isDeciderEntitled: true, areArgumentsIntact: true })
   const { expiresInSeconds } = policy
   const request = {
     kind: 'approval' as const,
@@ -70,8 +84,8 @@ export async function requestAction(
       ? await askForApproval(worker, tx, job, request)
       : null
 
-  await tx.run.update({ where: { id: run.id }, data: { hasEffects: true } })
-  return tx.action.create({
+  if (!ask) await tx.run.update({ where: { id: run.id }, data: { hasEffects: true } })
+  const record = await tx.action.create({
     data: {
       id: newId(),
       tenantId: run.tenantId,
@@ -93,4 +107,5 @@ export async function requestAction(
         : reason && { state: 'refused', reason, finishedAt: new Date() }),
     },
   })
+  return { record, ask }
 }

@@ -1,7 +1,7 @@
+import type { RunJob } from '@waggle/bridge'
 import { digestOf } from '@waggle/core/digest'
 import type { Database, Transaction } from '@waggle/db'
-import { batched } from '@waggle/db/batched'
-import { prepared } from '@waggle/db/prepared'
+
 import { LRUCache } from 'lru-cache'
 import { BUILT_INS } from './built-ins.ts'
 import { type Workflow, workflowSchema } from './schema.ts'
@@ -16,6 +16,8 @@ const builtIns = new Map(
   BUILT_INS.map((definition) => [definition.name, { definition, version: 0, digest: digestOf(definition) }]),
 )
 
+export const builtInWorkflow = (name: string): LoadedWorkflow | undefined => builtIns.get(name)
+
 /** The latest version, unless one is named. */
 export async function loadWorkflow(
   tx: Transaction,
@@ -23,7 +25,7 @@ export async function loadWorkflow(
   name: string,
   version?: number | null,
 ): Promise<LoadedWorkflow | null> {
-  const builtIn = builtIns.get(name)
+  const builtIn = builtInWorkflow(name)
   if (builtIn) return builtIn
   const row = await tx.workflowVersion.findFirst({
     where: { tenantId, name, version: version ?? undefined },
@@ -33,14 +35,6 @@ export async function loadWorkflow(
   return row && { ...row, definition: workflowSchema.parse(row.definition) }
 }
 
-const selectVersions = prepared<[wanted: string], { version: number | null }>(`
-  SELECT (SELECT max(version) FROM "WorkflowVersion" WHERE "tenantId" = w."tenantId" AND name = w.name) AS version
-  FROM ROWS FROM (json_to_recordset($1::json) AS ("tenantId" uuid, name text)) WITH ORDINALITY w ORDER BY ordinality`)
-
-const latestVersion = batched((db, wanted: readonly { tenantId: string; name: string }[]) =>
-  selectVersions(db, JSON.stringify(wanted)),
-)
-
 // Versions never change, so there is nothing to invalidate.
 const loaded = new LRUCache<string, LoadedWorkflow, () => Promise<LoadedWorkflow | null>>({
   max: 500,
@@ -48,18 +42,15 @@ const loaded = new LRUCache<string, LoadedWorkflow, () => Promise<LoadedWorkflow
   fetchMethod: async (_key, _stale, { context: load }) => (await load()) ?? undefined,
 })
 
-/** As `loadWorkflow`, but a burst of runs shares one query and one parse. */
+/** The workflow that the run began with, or else its agent's latest. A burst of runs shares one query and one parse. */
 export async function loadWorkflowToRun(
   db: Database,
-  tenantId: string,
-  name: string,
-  begunAs: number | null,
-): Promise<LoadedWorkflow | undefined> {
-  const builtIn = builtIns.get(name)
-  if (builtIn) return builtIn
-  const version = begunAs ?? (await latestVersion(db, { tenantId, name })).version
-  if (version === null) return undefined
-  return loaded.fetch(`${tenantId}/${name}/${version}`, {
-    context: () => loadWorkflow(db.prisma, tenantId, name, version),
-  })
+  { run, agent }: RunJob,
+): Promise<LoadedWorkflow | null> {
+  const { tenantId, workflow, workflowVersion, latestWorkflowVersion } = run
+  const name = workflowVersion === null ? agent.workflow : workflow
+  const version = workflowVersion ?? (name === workflow ? latestWorkflowVersion : null)
+  const load = (): Promise<LoadedWorkflow | null> => loadWorkflow(db.prisma, tenantId, name, version)
+  if (version === null) return load()
+  return (await loaded.fetch(`${tenantId}/${name}/${version}`, { context: load })) ?? null
 }

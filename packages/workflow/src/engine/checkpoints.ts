@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto'
-import type { RunJob, Worker } from '@waggle/bridge'
+import { type Checkpoint, type RunJob, storeCheckpoint, type Worker } from '@waggle/bridge'
 import { sha256Hex } from '@waggle/core/ids'
-import { type RunStep, type StepState, statement } from '@waggle/db'
+import { type RunStep, statement } from '@waggle/db'
 import type { LoadedWorkflow } from '../definition/load-workflow.ts'
 import { fail, RunEnded } from './endings.ts'
-import { storeStep } from './store-step.ts'
 
 export const MAX_CHECKPOINT_BYTES = 1_500_000
 const MAX_TOKENS_PER_CALL = 20_000_000
@@ -46,6 +45,9 @@ const inheritSteps = statement<[runId: string, retryOfId: string, workflow: stri
 
 /** A run's finished steps. A step with a checkpoint returns what it returned before, and never runs again. */
 export class Checkpoints {
+  /** The last step's, which goes with the run's outcome. */
+  unstored: Checkpoint | undefined
+
   private constructor(
     private readonly worker: Worker,
     private readonly job: RunJob,
@@ -74,7 +76,13 @@ export class Checkpoints {
     return this.finished.get(key)?.isInherited ?? false
   }
 
-  async run<Output>(key: string, type: string, work: (notes: StepNotes) => Promise<Output>): Promise<Output> {
+  /** With `isLast`, nothing but the run's outcome may follow, and the checkpoint needs no commit of its own. */
+  async run<Output>(
+    key: string,
+    type: string,
+    work: (notes: StepNotes) => Promise<Output>,
+    isLast = false,
+  ): Promise<Output> {
     const earlier = this.recall<Output>(key)
     if (earlier) return earlier.output
     this.job.signal.throwIfAborted()
@@ -85,16 +93,10 @@ export class Checkpoints {
     const timer = setTimeout(() => {
       showing = this.#store({ ...step, state: 'running' }).catch(() => {})
     }, SHOW_RUNNING_AFTER_MS)
-    const store = async (state: StepState, fields: object): Promise<void> => {
+    const finish = async (state: Checkpoint['state']): Promise<Checkpoint> => {
       clearTimeout(timer)
       await showing
-      await this.#store({
-        ...step,
-        ...notes,
-        ...fields,
-        state,
-        finishedAt: state === 'waiting' ? null : new Date(),
-      })
+      return { ...step, ...notes, state, finishedAt: state === 'waiting' ? null : new Date() }
     }
 
     let json: string
@@ -103,27 +105,28 @@ export class Checkpoints {
       if (Buffer.byteLength(json) > MAX_CHECKPOINT_BYTES) throw fail('step_too_large')
     } catch (error) {
       const kind = error instanceof RunEnded ? error.outcome.kind : 'failed'
-      await store(
-        kind === 'parked' ? 'waiting' : kind === 'failed' && !this.job.signal.aborted ? 'failed' : 'stopped',
-        {},
-      )
+      const hasFailed = kind === 'failed' && !this.job.signal.aborted
+      await this.#store(await finish(kind === 'parked' ? 'waiting' : hasFailed ? 'failed' : 'stopped'))
       throw error
     }
     // Read back from its JSON, so that the first pass sees exactly what a replay will.
     const record: StepRecord = JSON.parse(json)
-    await store('done', { sealedOutput: this.worker.seal(json), digest: sha256Hex(json) })
+    const done = { ...(await finish('done')), sealedOutput: this.worker.seal(json), digest: sha256Hex(json) }
+    // The outcome of an interrupted run is dropped.
+    if (isLast && !this.job.signal.aborted) this.unstored = done
+    else await this.#store(done)
     return record.output as Output
   }
 
-  #store(step: object): Promise<void> {
-    const { id: runId, leaseToken } = this.job.run
+  #store(checkpoint: Checkpoint): Promise<void> {
+    const { id, leaseToken } = this.job.run
     const { definition, version: workflowVersion } = this.workflow
-    return storeStep(this.worker.db, {
-      ...step,
-      runId,
+    return storeCheckpoint(this.worker.db, {
+      id,
       leaseToken,
       workflow: definition.name,
       workflowVersion,
+      checkpoint,
     })
   }
 }

@@ -40,10 +40,23 @@ export function checkpointed<Own extends Step, Result>(
   work: (context: RunContext, step: Own, notes: StepNotes) => Promise<Result>,
 ): (context: RunContext, step: Own) => Promise<Result> {
   return async (context, step) => {
-    const result = await context.checkpoints.run(step.id, step.type, (notes) => work(context, step, notes))
+    const result = await context.checkpoints.run(
+      step.id,
+      step.type,
+      (notes) => work(context, step, notes),
+      isFinalAnswer(context, step),
+    )
     context.scope.steps[step.id] = result
     return result
   }
+}
+
+/** Whether only filling in the reply is left after this agent. In a project's channel, the reply is also checked and recorded. */
+function isFinalAnswer(context: RunContext, step: Step): boolean {
+  const { steps } = context.workflow.definition
+  return (
+    step.type === 'agent' && steps.at(-2) === step && steps.at(-1)?.type === 'reply' && !projectOf(context)
+  )
 }
 
 export function failWith(

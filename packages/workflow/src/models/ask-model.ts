@@ -1,10 +1,12 @@
+import type { LanguageModelV3Message } from '@ai-sdk/provider'
 import { DEFAULT_NAME } from '@waggle/access'
+import { withDeadline } from '@waggle/core/loop'
 import { withoutSecrets } from '@waggle/core/secrets'
-import { generateText, jsonSchema, type ModelMessage, tool } from 'ai'
 import { addUsage, type StepNotes } from '../engine/checkpoints.ts'
 import { failWith, type RunContext } from '../engine/context.ts'
 import { fail } from '../engine/endings.ts'
 import type { JsonSchema } from '../json-schema.ts'
+import { type ModelOutput, readOutput } from './messages.ts'
 import { modelFailure } from './model-failure.ts'
 import { openModel } from './open-model.ts'
 
@@ -12,17 +14,12 @@ export interface ModelRequest {
   /** Default: the agent's. */
   model?: string | undefined
   system: string
-  messages: ModelMessage[]
+  messages: LanguageModelV3Message[]
   tools?: { name: string; description: string; inputSchema: JsonSchema }[]
   timeoutMs?: number
 }
 
-export interface ModelTurn {
-  text: string
-  toolCalls: { toolCallId: string; toolName: string; input: unknown }[]
-  /** What to append to the conversation, the errors of calls that could not be read included. */
-  messages: ModelMessage[]
-  wantsTools: boolean
+export interface ModelTurn extends ModelOutput {
   isCutShort: boolean
   tokens: number
   ms: number
@@ -40,39 +37,39 @@ export async function askModel(
   const { model, secrets, timeoutSeconds, strict } = opened
   const { system, messages, tools = [], timeoutMs = Number.POSITIVE_INFINITY } = request
   const startedAt = performance.now()
-  const { text, toolCalls, response, usage, finishReason } = await generateText({
-    model,
-    system,
-    messages,
-    maxRetries: 0,
-    // OpenAI would keep the thread, and later turns would refer to its copy, which some accounts may not have.
-    providerOptions: { openai: { store: false } },
-    abortSignal: job.signal,
-    tools: Object.fromEntries(
-      tools.map(({ name, description, inputSchema }) => [
-        name,
-        tool({ description, inputSchema: jsonSchema(inputSchema), strict }),
-      ]),
-    ),
-    timeout: Math.ceil(Math.min(timeoutSeconds * 1000, timeoutMs)),
-  }).catch(async (error: unknown) => {
+  const { content, usage, finishReason } = await withDeadline(
+    job.signal,
+    Math.min(timeoutSeconds * 1000, timeoutMs),
+    (abortSignal) =>
+      model.doGenerate({
+        prompt: [{ role: 'system', content: system }, ...messages],
+        // OpenAI would keep the thread, and later turns would refer to its copy, which some accounts may not have.
+        providerOptions: { openai: { store: false } },
+        abortSignal,
+        tools: tools.map(({ name, description, inputSchema }) => ({
+          type: 'function',
+          name,
+          description,
+          inputSchema,
+          strict,
+        })),
+      }),
+  ).catch(async (error: unknown) => {
     job.signal.throwIfAborted()
     throw await modelFailure(context, error, secrets)
   })
 
-  addUsage(notes, usage)
+  const [inputTokens = 0, outputTokens = 0] = [usage.inputTokens.total, usage.outputTokens.total]
+  addUsage(notes, { inputTokens, outputTokens })
   // What a model wrote before it was stopped is neither an answer nor a reason to call a tool.
-  if (finishReason === 'content-filter')
+  if (finishReason.unified === 'content-filter')
     throw failWith(context, 'model_refused', 'finish reason: content filter')
+  const output = readOutput(content)
   return {
-    text: withoutSecrets(text, secrets),
-    toolCalls: toolCalls
-      .filter(({ invalid }) => !invalid)
-      .map(({ toolCallId, toolName, input }) => ({ toolCallId, toolName, input })),
-    messages: response.messages,
-    wantsTools: toolCalls.length > 0,
-    isCutShort: finishReason === 'length',
-    tokens: (usage.inputTokens ?? 0) + (usage.outputTokens ?? 0),
+    ...output,
+    text: withoutSecrets(output.text, secrets),
+    isCutShort: finishReason.unified === 'length',
+    tokens: inputTokens + outputTokens,
     ms: performance.now() - startedAt,
   }
 }

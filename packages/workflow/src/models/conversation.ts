@@ -1,9 +1,5 @@
 import type { RunJob, ThreadMessage } from '@waggle/bridge'
-
-export interface Turn {
-  role: 'user' | 'assistant'
-  content: string
-}
+import type { Turn } from './messages.ts'
 
 /** Names come from the mapping, never from a profile, which anyone can set to anything. */
 export function nameOf({ mapping }: RunJob, pubkey: string): string {

@@ -2,6 +2,7 @@ import { parseJson } from '@waggle/core/json'
 import { z } from 'zod'
 import type { Judge } from '../definition/fields.ts'
 import { fill, type RunContext } from '../engine/context.ts'
+import { messageOf } from './messages.ts'
 
 const FENCE = '```'
 const verdictSchema = z.object({ score: z.number().min(0).max(1), feedback: z.string().default('') })
@@ -33,7 +34,7 @@ export function scoreAnswer(
         `A good answer: ${fill(context, judge.criteria)}`,
         'Reply with only JSON: {"score": a number from 0 to 1, "feedback": "what would improve it"}',
       ].join('\n'),
-      messages: [{ role: 'user', content: JSON.stringify(material) }],
+      messages: [messageOf({ role: 'user', content: JSON.stringify(material) })],
     })
     const verdict = verdictSchema.safeParse(parseModelJson(text)).data
     const { score, feedback } = verdict ?? { score: 0, feedback: '' }

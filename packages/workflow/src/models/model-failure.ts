@@ -1,6 +1,6 @@
+import { APICallError } from '@ai-sdk/provider'
 import { isRefusal } from '@waggle/core/errors'
 import { statement } from '@waggle/db'
-import { APICallError } from 'ai'
 import { failWith, type RunContext } from '../engine/context.ts'
 import { type RunEnded, waitFor } from '../engine/endings.ts'
 
@@ -26,7 +26,8 @@ export async function modelFailure(
   const status = call?.statusCode ?? 0
   if (error instanceof Error && ['TimeoutError', 'AbortError'].includes(error.name))
     return failWith(context, 'timeout', cause, secrets)
-  if (isRefusal(call?.cause)) return failWith(context, 'answer_too_long', cause, secrets)
+  if (isRefusal(error) && error.code === 'too_large')
+    return failWith(context, 'answer_too_long', cause, secrets)
   if (status === 401 || status === 403) return failWith(context, 'model_auth', cause, secrets)
   // OpenAI answers 429 for an account that is out of credit too, and no wait cures that.
   const isUnpaid = call?.responseBody?.includes('"insufficient_quota"')

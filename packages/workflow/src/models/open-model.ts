@@ -1,23 +1,18 @@
 import { createAnthropic } from '@ai-sdk/anthropic'
 import { createOpenAI } from '@ai-sdk/openai'
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
+import type { LanguageModelV3 } from '@ai-sdk/provider'
 import { openCredential } from '@waggle/access'
 import type { Worker } from '@waggle/bridge'
-import { strictFetch } from '@waggle/core/network'
 import { batched } from '@waggle/db/batched'
 import { prepared } from '@waggle/db/prepared'
-import type { LanguageModel } from 'ai'
 import { LRUCache } from 'lru-cache'
 import type { MODEL_PROVIDERS } from './catalogue.ts'
-
-// The library would print its warnings among the structured log's lines.
-globalThis.AI_SDK_LOG_WARNINGS = false
-
-/** Far above any model's longest answer. The library's own limit is 2 GiB. */
-const MAX_RESPONSE_BYTES = 16_000_000
+import { providerFetch } from './provider-fetch.ts'
 
 export interface OpenModel {
-  model: LanguageModel
+  model: LanguageModelV3
+
   /** To be kept out of whatever is logged or published. */
   secrets: string[]
   timeoutSeconds: number
@@ -59,7 +54,7 @@ export async function openModel(worker: Worker, tenantId: string, name: string):
 function clientFor({ keyring, network }: Worker, row: ModelRow): OpenModel {
   // Key and address are always given: the providers would otherwise take the host's, from its environment.
   const apiKey = row.sealed ? openCredential(keyring, { provider: 'model', sealed: row.sealed }) : ''
-  const fetch = strictFetch(network, MAX_RESPONSE_BYTES)
+  const fetch = providerFetch(network)
   const options = (defaultUrl = ''): { apiKey: string; baseURL: string; fetch: typeof fetch } => ({
     apiKey,
     fetch,

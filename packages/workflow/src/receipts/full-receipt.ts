@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import {
   audit,
   authoriseFullReceipts,
@@ -9,18 +8,19 @@ import {
   publicKeyOf,
   sealerFor,
 } from '@waggle/access'
-import { missingRoles, type Worker } from '@waggle/bridge'
+import { missingRoles, Queue, type Worker } from '@waggle/bridge'
 import { Refusal } from '@waggle/core/errors'
 import { newId } from '@waggle/core/ids'
+import { pollUntil } from '@waggle/core/loop'
 import { keysFolder } from '@waggle/core/settings'
 import { type ReceiptRequest, statement } from '@waggle/db'
+import { notify } from '@waggle/db/notify'
 import { findRun } from '../operations/run-work.ts'
 import { receiptOf } from './build-receipt.ts'
 import { loadRecords } from './records.ts'
 import { type FullReceipt, withDigest } from './shape.ts'
 
 const PATIENCE_MS = 30_000
-const POLL_MS = 100
 
 /** The host opens the text itself. The web process cannot, so a runner answers for anyone else. */
 export async function getFullReceipt(caller: Caller, { id }: { id: string }): Promise<FullReceipt> {
@@ -39,13 +39,18 @@ export async function getFullReceipt(caller: Caller, { id }: { id: string }): Pr
     data: { ...where, runId: id, userId: actor.userId, publicKey: publicKeyOf(privateKey), expiresAt },
   })
   try {
-    for (; Date.now() < expiresAt.getTime(); await sleep(POLL_MS)) {
+    await notify(db, Queue.receiptRequests)
+    const answered = await pollUntil(expiresAt, async () => {
       const row = await db.prisma.receiptRequest.findUnique({ where })
-      if (row?.sealedAnswer) return JSON.parse(openerFor(privateKey)(row.sealedAnswer))
-      if (row?.logRef)
-        throw new Refusal('unavailable', `The runner failed. On the host, run: waggle logs ${row.logRef}`)
-    }
-    throw new Refusal('unavailable', 'No runner answered in time.')
+      return row?.sealedAnswer || row?.logRef ? row : null
+    })
+    if (answered?.sealedAnswer) return JSON.parse(openerFor(privateKey)(answered.sealedAnswer))
+    throw new Refusal(
+      'unavailable',
+      answered
+        ? `The runner failed. On the host, run: waggle logs ${answered.logRef}`
+        : 'No runner answered in time.',
+    )
   } finally {
     await db.prisma.receiptRequest.deleteMany({ where })
   }

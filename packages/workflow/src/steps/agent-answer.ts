@@ -2,8 +2,9 @@ import { isBlank } from '@waggle/bridge'
 import { fill, projectOf, type RunContext } from '../engine/context.ts'
 import { fail } from '../engine/endings.ts'
 import { valueProblem } from '../json-schema.ts'
-import { conversationOf, identityOf, type Turn } from '../models/conversation.ts'
+import { conversationOf, identityOf } from '../models/conversation.ts'
 import { parseModelJson } from '../models/judge.ts'
+import type { Turn } from '../models/messages.ts'
 import type { AgentStep } from './agent.ts'
 
 export interface AgentAnswer {

@@ -1,5 +1,5 @@
+import type { JSONValue, LanguageModelV3ToolResultPart } from '@ai-sdk/provider'
 import { nameSchema } from '@waggle/core/names'
-import type { JSONValue, ModelMessage, ToolResultPart } from 'ai'
 import { z } from 'zod'
 import { actionName, count, deadlineSeconds, delegateName, id, template } from '../definition/fields.ts'
 import { defineStep, type Step } from '../definition/step-type.ts'
@@ -8,6 +8,7 @@ import { checkpointed, type RunContext } from '../engine/context.ts'
 import { fail, together } from '../engine/endings.ts'
 import { schemaProblem } from '../json-schema.ts'
 import type { ModelTurn } from '../models/ask-model.ts'
+import { messageOf, type ToolCall } from '../models/messages.ts'
 import { runAcpStep } from './acp-agent.ts'
 import { type AgentAnswer, briefingFor, readAnswer, repairRequest } from './agent-answer.ts'
 import { type Callable, everythingOffered } from './agent-tools.ts'
@@ -78,7 +79,7 @@ async function runAgentStep(context: RunContext, step: AgentStep, notes: StepNot
   if (step.acp) return runAcpStep(context, step, step.acp, notes)
   const { system, turns } = await briefingFor(context, step)
   const tools = await everythingOffered(context, step)
-  const messages: ModelMessage[] = turns
+  const messages = turns.map(messageOf)
   let tokens = 0
   let lastTurn = step.maxSteps
   let hasHadRepair = false
@@ -93,7 +94,7 @@ async function runAgentStep(context: RunContext, step: AgentStep, notes: StepNot
     const turn =
       context.checkpoints.recall<ModelTurn>(key)?.output ??
       (await context.engine.askModel(context, notes, request))
-    const answer = turn.wantsTools ? null : readAnswer(step, turn.text, turn.isCutShort)
+    const answer = turn.toolCalls.length > 0 ? null : readAnswer(step, turn.text, turn.isCutShort)
     let correction: string | null = null
     if (answer && 'problem' in answer)
       correction = `That does not meet the schema: ${answer.problem}. Answer again with only the JSON.`
@@ -110,14 +111,14 @@ async function runAgentStep(context: RunContext, step: AgentStep, notes: StepNot
       return turn
     })
 
-    messages.push(...turn.messages)
+    messages.push(turn.message)
     // A retry goes on from the turns that it took over, with limits of its own. Otherwise it would stop where they did.
     if (context.checkpoints.isInherited(key)) lastTurn++
     else {
       tokens += turn.tokens
       timeoutMs -= turn.ms
     }
-    if (correction) messages.push({ role: 'user', content: correction })
+    if (correction) messages.push(messageOf({ role: 'user', content: correction }))
     // No model would read the results of a last turn's calls, so they are not made.
     if (turn.toolCalls.length === 0 || number === lastTurn) continue
     const calledAt = performance.now()
@@ -133,19 +134,28 @@ async function runAgentStep(context: RunContext, step: AgentStep, notes: StepNot
 async function answerCall(
   context: RunContext,
   tools: Callable[],
-  { toolCallId, toolName, input }: ModelTurn['toolCalls'][number],
+  { toolCallId, toolName, input }: ToolCall,
   key: string,
   index: number,
-): Promise<ToolResultPart> {
-  const tool = index < MAX_CALLS_PER_TURN ? tools.find(({ name }) => name === toolName) : undefined
-  const value = tool
-    ? await context.checkpoints.run(key, tool.type, async (notes) => {
-        notes.detail = { name: tool.name }
-        const result = await tool.call(input, key)
-        return JSON.stringify(result).length > MAX_RESULT_CHARACTERS
-          ? { error: 'The call was made, but its result is too large to show.' }
-          : result
-      })
-    : { error: `Not called: at most ${MAX_CALLS_PER_TURN} calls a turn, of the tools on offer.` }
-  return { type: 'tool-result', toolCallId, toolName, output: { type: 'json', value: value as JSONValue } }
+): Promise<LanguageModelV3ToolResultPart> {
+  const resultOf = (value: unknown): LanguageModelV3ToolResultPart => ({
+    type: 'tool-result',
+    toolCallId,
+    toolName,
+    output: { type: 'json', value: value as JSONValue },
+  })
+  const tool = tools.find(({ name }) => name === toolName)
+  if (!tool) return resultOf({ error: 'Not called: that is an unavailable tool.' })
+  if (!input) return resultOf({ error: 'Not called: the arguments must be a JSON object.' })
+  if (index >= MAX_CALLS_PER_TURN)
+    return resultOf({ error: `Not called: at most ${MAX_CALLS_PER_TURN} calls a turn.` })
+  return resultOf(
+    await context.checkpoints.run(key, tool.type, async (notes) => {
+      notes.detail = { name: tool.name }
+      const result = await tool.call(input, key)
+      return JSON.stringify(result).length > MAX_RESULT_CHARACTERS
+        ? { error: 'The call was made, but its result is too large to show.' }
+        : result
+    }),
+  )
 }

@@ -7,6 +7,7 @@ import type { StepNotes } from '../engine/checkpoints.ts'
 import { checkpointed, fill, type RunContext } from '../engine/context.ts'
 import { fail, mostPressing, RunEnded, together } from '../engine/endings.ts'
 import { identityOf } from '../models/conversation.ts'
+import { messageOf } from '../models/messages.ts'
 import { actionSchema } from './action.ts'
 import { routesFor } from './routes.ts'
 import { toolSchema } from './tool.ts'
@@ -146,10 +147,10 @@ async function consult(
         model,
         system: `${identityOf(context.job)}\nAnswer from the evidence, and cite each piece that you use by its label, such as [label]. Quote only its exact words. If it does not settle the question, say so.`,
         messages: [
-          {
+          messageOf({
             role: 'user',
             content: `Evidence:\n${showEvidence(matter) || 'none'}\n\nQuestion: ${matter.question}`,
-          },
+          }),
         ],
       })
       if (isBlank(turn.text)) throw fail('empty_answer')
