@@ -105,6 +105,35 @@ test('a server reads no path, and a file with nothing in it is refused', async (
   )
 })
 
+test('every page of a search is that part of the ranking of all matches, with their true total', async () => {
+  const { sd, projectId } = await newProject(store.host)
+  // Ranks tie across the whole file, and the best ones stand both together and apart.
+  const rows = Array.from({ length: 600 }, (_, row) => {
+    const queues = row > 590 || row % 97 === 0 ? 4 : row % 3
+    return `Answer ${row} ${'queue '.repeat(queues)}${'slow '.repeat(row % 2)}`
+  })
+  await sd.evidence_import({ source: 'survey', ...csvFile(`text\n${rows.join('\n')}`) })
+  const { rows: ranking } = await store.db.pool.query(
+    `SELECT id FROM "Evidence", to_tsquery('english', 'queue') terms WHERE "projectId" = $1 AND search @@ terms
+    ORDER BY ts_rank(search, terms, 1) DESC, seq`,
+    [projectId],
+  )
+  expect(ranking).toHaveLength(406)
+  for (const [offset, limit] of [
+    [0, 1],
+    [0, 5],
+    [8, 4],
+    [14, 4],
+    [100, 200],
+    [400, 25],
+    [500, 25],
+  ]) {
+    const { total, items } = await sd.evidence_query({ query: 'queue', offset, limit })
+    expect(total).toBe(406)
+    expect(items).toMatchObject(ranking.slice(offset, offset + limit))
+  }
+})
+
 test('search ranks, stems, and ignores case and accents in any script', async () => {
   const { sd, add } = await newProject(store.host)
   const texts = [

@@ -79,8 +79,8 @@ const selectTerms = statement<[query: string, matchesAny: boolean], { terms: str
     ELSE websearch_to_tsquery('english', $1)::text END AS terms`)
 
 // Each statement is planned with its values, so a filter that is not given costs nothing.
-const MATCHING = `
-  FROM "Evidence" e WHERE "projectId" = $1
+const MATCHES = `
+  "projectId" = $1
     AND ($2::tsquery IS NULL OR search @@ $2::tsquery)
     AND ($3::text IS NULL OR strpos(lower(body), lower($3)) > 0)
     AND ($4::"EvidenceKind" IS NULL OR kind = $4::"EvidenceKind")
@@ -91,10 +91,33 @@ const MATCHING = `
     AND ($9::text IS NULL OR id IN (SELECT "evidenceId" FROM "Citation" WHERE "projectId" = $1 AND "artifactId" = $9))
     AND ($10::text[] IS NULL OR id = ANY($10))`
 
-const countMatching = statement<Filter, { total: number }>(`SELECT count(*)::int AS total ${MATCHING}`)
+type Paged = [...Filter, limit: number, offset: number]
 
-const selectMatching = statement<[...Filter, limit: number, offset: number], { id: string }>(`
-  SELECT id ${MATCHING} ORDER BY ts_rank(search, $2::tsquery, 1) DESC, seq LIMIT $11 OFFSET $12`)
+interface Page {
+  total: number
+  ids: string[]
+}
+
+const selectOldest = statement<Paged, Page>(`
+  SELECT (SELECT count(*)::int FROM "Evidence" WHERE ${MATCHES}) AS total,
+    ARRAY(SELECT id FROM "Evidence" WHERE ${MATCHES} ORDER BY seq LIMIT $11 OFFSET $12) AS ids`)
+
+const RANK = 'ts_rank(search, $2::tsquery, 1)'
+
+// One pass counts the matches and finds the best rank in each block of 32 rows. Ties go to the older row, so the best
+// N matches lie in the best N blocks, and only those are read again. The union's second half is empty: it hides `seq`
+// from the planner, which would otherwise expect as many blocks as rows, and so not share the pass among processes.
+const selectBest = statement<Paged, Page>(`
+  WITH best AS (
+    SELECT min(seq) AS first, max(seq) AS last, sum(count(*)) OVER () AS total
+    FROM (SELECT seq, seq / 32 AS block, ${RANK} AS rank FROM "Evidence" WHERE ${MATCHES}
+      UNION ALL SELECT seq, seq, 0::real FROM "Evidence" WHERE "projectId" = '') matches
+    GROUP BY block ORDER BY max(rank) DESC, first LIMIT $11::int + $12::int)
+  SELECT coalesce((SELECT max(total)::int FROM best), 0) AS total,
+    ARRAY(
+      SELECT id FROM best,
+        LATERAL (SELECT * FROM "Evidence" WHERE "projectId" = $1 AND seq BETWEEN first AND last OFFSET 0) e
+      WHERE ${MATCHES} ORDER BY ${RANK} DESC, seq LIMIT $11 OFFSET $12) AS ids`)
 
 const selectViews = statement<
   [projectId: string, ids: string[], origins: number, skipped: number],
@@ -135,20 +158,9 @@ export async function queryEvidence(
     citedBy ?? null,
     ids ?? null,
   ]
-  const [[count], page] = await Promise.all([
-    countMatching(db, ...filter),
-    selectMatching(db, ...filter, limit, offset),
-  ])
-  return {
-    total: count?.total ?? 0,
-    items: await selectViews(
-      db,
-      projectId,
-      page.map(({ id }) => id),
-      1,
-      0,
-    ),
-  }
+  const [page] = await (query ? selectBest : selectOldest)(db, ...filter, limit, offset)
+  const { total, ids: found } = page as Page
+  return { total, items: await selectViews(db, projectId, found, 1, 0) }
 }
 
 export async function getEvidence(
