@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import type { Caller } from '@waggle/access'
 import { groupBy } from '@waggle/core/collections'
 import { statement, type Transaction } from '@waggle/db'
@@ -65,8 +66,32 @@ export interface Replay {
   evidence: EvidenceById
 }
 
+const RESTORE = 'It was changed outside Waggle; restore it from a backup.'
+
+function findingsOf(
+  artifact: CurrentArtifact,
+  reviews: StoredReview[],
+  evidence: EvidenceById,
+  explain: (id: string) => string,
+): Finding[] {
+  const { id: artifactId, kind, nodes } = artifact
+  const findings: Finding[] = []
+  const fail = (check: Finding['check'], message: string, node: string | null = null): void => {
+    findings.push({ check, artifactId, node, message })
+  }
+  if (revisionDigest(kind, artifact) !== artifact.digest)
+    fail('integrity', `It no longer matches its digest. ${RESTORE}`)
+  if (artifact.flagged) fail('integrity', AFTER_WITHDRAWAL)
+  for (const { node, message } of brokenReferences(kindOf(kind), nodes, evidence, explain))
+    fail('integrity', message, node)
+  for (const { node, message, fix } of checkAcceptance(methodOf(artifact.methodId), nodes, evidence))
+    fail('acceptance', `${message} ${fix}`, node)
+  const fault = reviewFault(artifact, reviews, evidence)
+  if (fault) fail('review', fault)
+  return findings
+}
+
 export async function replayChecks(tx: Transaction, projectId: string): Promise<Replay> {
-  const [stored] = await checkEvidence(tx, projectId)
   const artifacts = await artifactsInUse(tx, projectId)
   const reviews = await selectCurrentReviews(tx, projectId)
   const ids = citedIds([...artifacts.flatMap(({ nodes }) => nodes), ...reviews.flatMap(({ rows }) => rows)])
@@ -74,31 +99,25 @@ export async function replayChecks(tx: Transaction, projectId: string): Promise<
   const explain = await explainMissing(tx, projectId, ids, evidence)
   const reviewsOf = groupBy(reviews, ({ artifactId }) => artifactId)
 
-  const failures: Finding[] = []
-  const fail = (
-    check: Finding['check'],
-    artifactId: string | null,
-    message: string,
-    node: string | null = null,
-  ): void => {
-    failures.push({ check, artifactId, node, message })
-  }
-  const restore = 'It was changed outside Waggle; restore it from a backup.'
-  for (const id of stored?.altered ?? [])
-    fail('integrity', null, `Evidence ${id} no longer matches its id. ${restore}`)
-  for (const id of stored?.orphans ?? []) fail('integrity', null, `Evidence ${id} has no origin. ${restore}`)
-  for (const artifact of artifacts) {
-    const { id, kind, nodes } = artifact
-    if (revisionDigest(kind, artifact) !== artifact.digest)
-      fail('integrity', id, `It no longer matches its digest. ${restore}`)
-    if (artifact.flagged) fail('integrity', id, AFTER_WITHDRAWAL)
-    for (const { node, message } of brokenReferences(kindOf(kind), nodes, evidence, explain))
-      fail('integrity', id, message, node)
-    for (const { node, message, fix } of checkAcceptance(methodOf(artifact.methodId), nodes, evidence))
-      fail('acceptance', id, `${message} ${fix}`, node)
-    const fault = reviewFault(artifact, reviewsOf.get(id) ?? [], evidence)
-    if (fault) fail('review', id, fault)
-  }
+  // Once the query has gone out, the artifacts are checked here while PostgreSQL checks the evidence.
+  const [[stored], ofArtifacts] = await Promise.all([
+    checkEvidence(tx, projectId),
+    setImmediate().then(() =>
+      artifacts.flatMap((each) => findingsOf(each, reviewsOf.get(each.id) ?? [], evidence, explain)),
+    ),
+  ])
+  const ofEvidence = (broken: string[] | null | undefined, fault: string): Finding[] =>
+    (broken ?? []).map((id) => ({
+      check: 'integrity',
+      artifactId: null,
+      node: null,
+      message: `Evidence ${id} ${fault}. ${RESTORE}`,
+    }))
+  const failures = [
+    ...ofEvidence(stored?.altered, 'no longer matches its id'),
+    ...ofEvidence(stored?.orphans, 'has no origin'),
+    ...ofArtifacts,
+  ]
 
   const count = (check: Finding['check']): number =>
     failures.filter((failure) => failure.check === check).length
