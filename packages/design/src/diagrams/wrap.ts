@@ -15,9 +15,11 @@ function characterWidth(character: string): number {
   return eastAsianWidth(character.codePointAt(0) ?? 0) === 2 ? 1.05 : 0.8
 }
 
+const ASCII_WIDTHS = Array.from({ length: 128 }, (_, code) => characterWidth(String.fromCharCode(code)))
+
 function widthOf(text: string): number {
   let width = 0
-  for (const character of text) width += characterWidth(character)
+  for (const character of text) width += ASCII_WIDTHS[character.charCodeAt(0)] ?? characterWidth(character)
   return width
 }
 
