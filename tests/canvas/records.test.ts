@@ -8,9 +8,10 @@ import {
   removeObserved,
   renderProjectCanvas,
   setPlannedKinds,
+  verifyProjectCanvas,
 } from '@waggle/team/canvas'
 import { expect, test } from 'vitest'
-import { DEFECT, insight, newProject, refusal, SAID, sharedStore } from '../design/support.ts'
+import { csvFile, DEFECT, insight, newProject, refusal, SAID, sharedStore } from '../design/support.ts'
 import { waggle } from '../support/processes.ts'
 
 const store = sharedStore()
@@ -47,6 +48,31 @@ test('with no mapping, it renders the chain of review and the receipt, but no wo
   const after = await render(project)
   expect(after).toContain('flagged after a withdrawal')
   expect(after).not.toContain(said)
+})
+
+test('evidence that has no room on the Canvas is counted, and can be cited, handed over and linked', async () => {
+  const project = await newProject(store.host)
+  const { lead, projectId, sd, add, write } = project
+  const rows = Array.from({ length: 1100 }, (_, index) => `Answer number ${index}`)
+  await sd.evidence_import({ source: 'survey', ...csvFile(`text\n${rows.join('\n')}`) })
+  const [cited, handed, linked] = [
+    await add('Cited'),
+    await add('Handed', { kind: 'document' }),
+    await add('Linked'),
+  ]
+  await write({ nodes: [insight([cited])] })
+  await sd.orchestration_handoff({ type: 'question', to: 'lead', summary: 'Why?', evidenceIds: [handed] })
+
+  const markdown = await render(project)
+  expect(markdown).toContain('1,104 pieces from 2 sources; 1 cited.')
+  expect(markdown).toContain('| survey | 1,100 | quote |\n| interviews | 4 | document, quote |')
+  expect(markdown).toContain(`| --- |\n| \`evidence:${cited}\` | interviews | quote | yes |`)
+  expect(markdown).toMatch(/\d{3} of 1,104 rows shown/)
+  async function linkCheck(id) {
+    const input = { projectId, ...channel, markdown: `${markdown}\n\`evidence:${id}\`` }
+    return (await verifyProjectCanvas(lead, input)).checks.find((check) => check.id === 'links').status
+  }
+  expect([await linkCheck(linked), await linkCheck('0'.repeat(64))]).toEqual(['passed', 'failed'])
 })
 
 test('only the lead edits planned and observed rows, and each change is audited once', async () => {

@@ -24,6 +24,7 @@ export function sample({ words = 'Plain words', size = 1, evidence = size } = {}
       pubkey: idOf(index),
       recordedIn: 'mapping',
     })),
+    sources: times(evidence, (index) => ({ name: `${words}${index || ''}`, pieces: 1, kinds: ['quote'] })),
     evidence: times(evidence, (index) => ({
       id: idOf(index),
       source: `${words}${index || ''}`,

@@ -1,5 +1,7 @@
 export { MAX_CANVAS_BYTES } from './layout.ts'
 export type * from './records.ts'
 export { type RenderedCanvas, renderCanvas } from './render.ts'
+export { MAX_EVIDENCE_ROWS } from './sections/evidence.ts'
 export { SECTION_TITLES } from './sections/index.ts'
+export { linksIn } from './text.ts'
 export { type CanvasCheck, type CanvasVerdict, checksNotRun, verifyCanvas } from './verify.ts'

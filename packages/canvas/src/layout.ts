@@ -36,12 +36,13 @@ export function table<Item>(
   items: readonly Item[],
   cellsOf: (item: Item) => string[],
   whenEmpty = '',
+  total = items.length,
 ): Block {
   if (items.length === 0) return whenEmpty
   return {
     header: `${rowOf(header)}\n${rowOf(header.map(() => '---'))}`,
     rows: rowsWithin(items, MAX_CANVAS_BYTES, (item) => rowOf(cellsOf(item))),
-    total: items.length,
+    total,
   }
 }
 

@@ -17,7 +17,6 @@ export function resolvableLinks({
 
 function* problemsIn(records: CanvasRecords): Generator<FieldProblem> {
   const { artifacts, handoffs, reviews, concerns, measures, gate, registeredKinds } = records
-  // Most evidence is not cited, so the set is of what is.
   const unresolved = new Set([...artifacts, ...handoffs].flatMap(({ evidenceIds }) => evidenceIds))
   for (const { id } of records.evidence) unresolved.delete(id)
   for (const id of records.withdrawnEvidence) unresolved.delete(id)

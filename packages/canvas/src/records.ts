@@ -13,6 +13,12 @@ export interface EvidenceRecord {
   kind: string
 }
 
+export interface SourceRecord {
+  name: string
+  pieces: number
+  kinds: string[]
+}
+
 export interface ArtifactRecord {
   id: string
   kind: string
@@ -81,6 +87,9 @@ export interface CanvasRecords {
   gate: { toPhase: string | null; blockers: { check: string; artifactId: string | null }[] }
   receipts: ReceiptRecord[]
   roster: Participant[]
+  /** Counts all the evidence. */
+  sources: SourceRecord[]
+  /** At least the oldest `MAX_EVIDENCE_ROWS`, and all that is cited here or linked from a Canvas to verify. */
   evidence: EvidenceRecord[]
   /** Ids that may still be cited, though their evidence has been erased. */
   withdrawnEvidence: string[]

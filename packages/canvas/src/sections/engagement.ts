@@ -1,6 +1,7 @@
 import { type Block, table } from '../layout.ts'
 import type { CanvasRecords } from '../records.ts'
 import { counted, link, sortedBy, text } from '../text.ts'
+import { evidenceCount } from './evidence.ts'
 
 export function charter({ project, channel }: CanvasRecords): Block[] {
   const facts = [
@@ -58,9 +59,10 @@ export function roster(records: CanvasRecords): Block[] {
   ]
 }
 
-export function integrity({ evidence, artifacts, reviews, handoffs, receipts }: CanvasRecords): Block[] {
+export function integrity(records: CanvasRecords): Block[] {
+  const { artifacts, reviews, handoffs, receipts } = records
   const counts = [
-    counted(evidence.length, 'piece of evidence', 'pieces of evidence'),
+    counted(evidenceCount(records), 'piece of evidence', 'pieces of evidence'),
     counted(artifacts.length, 'artifact'),
     counted(reviews.length, 'review'),
     counted(handoffs.length, 'handoff'),

@@ -1,4 +1,11 @@
-import type { CanvasRecords, EvidenceRecord, Statement } from '@waggle/canvas'
+import {
+  type CanvasRecords,
+  type EvidenceRecord,
+  linksIn,
+  MAX_EVIDENCE_ROWS,
+  type SourceRecord,
+  type Statement,
+} from '@waggle/canvas'
 import { type Project, statement, type Transaction } from '@waggle/db'
 import {
   citedIds,
@@ -23,9 +30,17 @@ export interface RenderOptions {
   planned?: string[]
 }
 
-const selectEvidence = statement<[projectId: string], EvidenceRecord>(
-  'SELECT id, source, kind::text FROM "Evidence" WHERE "projectId" = $1 ORDER BY seq',
-)
+const selectSources = statement<[projectId: string], SourceRecord>(`
+  SELECT source AS name, sum(count)::int AS pieces, array_agg(kind::text) AS kinds
+  FROM (SELECT source, kind, count(*), min(seq) FROM "Evidence" WHERE "projectId" = $1 GROUP BY 1, 2) counted
+  GROUP BY 1 ORDER BY min(min)`)
+
+const selectEvidence = statement<[projectId: string, ids: string], EvidenceRecord>(`
+  SELECT id, source, kind::text FROM (
+    (SELECT id, source, kind, seq FROM "Evidence" WHERE "projectId" = $1 ORDER BY seq LIMIT ${MAX_EVIDENCE_ROWS})
+    UNION SELECT e.* FROM json_array_elements_text($2::json) wanted(id),
+      LATERAL (SELECT id, source, kind, seq FROM "Evidence" WHERE id = wanted.id AND "projectId" = $1 LIMIT 1) e
+  ) needed ORDER BY seq`)
 
 const selectArtifacts = statement<
   [projectId: string],
@@ -43,11 +58,12 @@ function concernsIn({ label, fields }: ArtifactNode): { type: string; label: str
   return valuesOf(fields.riskiestAssumption).map((text) => ({ type: 'assumption', label: text }))
 }
 
-/** Call it in a transaction that sees one moment. */
+/** Call it in a transaction that sees one moment. `toVerify` is a Canvas whose links are to be resolved. */
 export async function loadRecords(
   tx: Transaction,
   project: Project,
   options: RenderOptions,
+  toVerify = '',
 ): Promise<CanvasRecords> {
   const { id: projectId, name, client, service, phase, fictional } = project
   const where = { projectId }
@@ -57,10 +73,13 @@ export async function loadRecords(
   const handoffs = await tx.handoff.findMany({ where, orderBy: { id: 'asc' } })
   const { planned, observed } = await rowsOf(tx, projectId)
   const citedBy = new Map(inUse.map(({ id, nodes }) => [id, citedIds(nodes)]))
+  const handedOver = handoffs.flatMap(({ evidenceIds }) => evidenceIds)
+  const linked = linksIn(toVerify).flatMap((link) => /^evidence:([0-9a-f]{64})$/.exec(link)?.[1] ?? [])
+  const needed = [...replay.evidence.keys(), ...handedOver, ...linked]
   // A relay keeps every revision, so words that reach the Canvas could never be withdrawn.
   const redact = await evidenceRedactor(tx, projectId, replay.evidence, [
     ...citedIds(reviews.flatMap(({ rows }) => rows)),
-    ...handoffs.flatMap(({ evidenceIds }) => evidenceIds),
+    ...handedOver,
   ])
   const nameOf = await publicNames(tx, project.tenantId)
   const statementOf = (artifactId: string, node: ArtifactNode): Statement => ({
@@ -91,7 +110,8 @@ export async function loadRecords(
       ...each,
       name: nameOf(each.name),
     })),
-    evidence: await selectEvidence(tx, projectId),
+    sources: await selectSources(tx, projectId),
+    evidence: await selectEvidence(tx, projectId, JSON.stringify(needed)),
     withdrawnEvidence: (await tx.erasedEvidence.findMany({ where })).map(({ id }) => id),
     artifacts: (await selectArtifacts(tx, projectId)).map((artifact) => ({
       ...artifact,

@@ -16,8 +16,12 @@ import { loadRecords, type RenderOptions } from './load-records.ts'
 
 const NO_CHANNEL = { channel: 'None is bound to this project', channelId: '' }
 
-const readRecords = (caller: Caller, input: ProjectInput & RenderOptions): Promise<CanvasRecords> =>
-  readProject(caller, input.projectId, (tx, project) => loadRecords(tx, project, input))
+const readRecords = (
+  caller: Caller,
+  input: ProjectInput & RenderOptions,
+  toVerify?: string,
+): Promise<CanvasRecords> =>
+  readProject(caller, input.projectId, (tx, project) => loadRecords(tx, project, input, toVerify))
 
 export async function renderProjectCanvas(
   caller: Caller,
@@ -30,7 +34,12 @@ export async function verifyProjectCanvas(
   caller: Caller,
   { markdown, contentHash, retrieved, ...input }: z.output<typeof verifyCanvasInput>,
 ): Promise<CanvasVerdict> {
-  return verifyCanvas({ markdown, contentHash, retrieved, records: await readRecords(caller, input) })
+  return verifyCanvas({
+    markdown,
+    contentHash,
+    retrieved,
+    records: await readRecords(caller, input, markdown),
+  })
 }
 
 export interface CanvasInspection {
@@ -56,7 +65,7 @@ export function inspectCanvas(
   return readProject(caller, projectId, async (tx, project) => {
     const target = channelId ? await findTarget(tx, projectId, channelId) : null
     const options = target ? { channel: channelNameOf(target), channelId: target.uuid } : NO_CHANNEL
-    const records = await loadRecords(tx, project, options)
+    const records = await loadRecords(tx, project, options, target?.markdown ?? '')
     if (!target?.markdown)
       return {
         markdown: renderCanvas(records).markdown,
