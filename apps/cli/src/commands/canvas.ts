@@ -88,7 +88,7 @@ export function addCanvasCommands(program: Program): void {
       ),
     )
     .action(async ({ projectId, canvasDir, retrieved, fictional }) => {
-      const { canvasManifestSchema } = await import('@waggle/team/canvas')
+      const { canvasManifestSchema } = await import('@waggle/team/canvas/inputs')
       const path = join(canvasDir, MANIFEST_FILE)
       const manifest = parseOrRefuse(
         canvasManifestSchema,

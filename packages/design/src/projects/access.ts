@@ -1,15 +1,12 @@
 import { type AuditedChange, audit, authorise, type Caller, describeActor, scopeOf } from '@waggle/access'
 import { Refusal } from '@waggle/core/errors'
-import { nameSchema } from '@waggle/core/names'
 import type { Prisma, Project, Transaction } from '@waggle/db'
-import { z } from 'zod'
 
 export const UNRESOLVED = 'unresolved'
 /** Room for the largest import on a busy server, and for whoever waits behind it. */
 const TRANSACTION_MS = 300_000
 
-export const projectInput = z.strictObject({ projectId: nameSchema.describe("The project's id.") })
-export type ProjectInput = z.output<typeof projectInput>
+export { type ProjectInput, projectInput } from './input.ts'
 
 /** The host could be anyone who can read the data folder, so it is not given a name. */
 export const authorOf = ({ actor }: Caller): string =>

@@ -1,6 +1,6 @@
 import { channelIdSchema, HEX_64 } from '@waggle/buzz/identifiers'
 import { nameSchema, textSchema } from '@waggle/core/names'
-import { projectInput } from '@waggle/design'
+import { projectInput } from '@waggle/design/project-input'
 import { z } from 'zod'
 
 /** The most that a Buzz relay stores, and the newline that `buzz canvas get` adds. */
