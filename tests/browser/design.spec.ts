@@ -281,3 +281,36 @@ test('a lead plans and hands off, a viewer only reads, and an operator sees noth
   await expect(page.getByRole('heading', { name: 'Nothing here for you' })).toBeVisible()
   await expect(link(page, 'Projects')).toHaveCount(0)
 })
+
+test('a long list starts short, and shows the rest when asked', async ({ page, tenant, signIn }) => {
+  const { sd, critic, path } = await createProject(tenant)
+  const { id } = await sd.evidence_add({ source: 'desk', kind: 'quote', body: LATE })
+  const node = {
+    id: 'late',
+    label: 'Cards come late',
+    fields: { implication: 'Say when', confidence: 'low' },
+    evidence: [id],
+  }
+  const check = { type: 'check', finding: 'It holds', evidence: [id] }
+  for (let index = 0; index < 22; index++) {
+    const { id: artifactId } = await sd.artifact_write({
+      kind: 'insight-set',
+      title: `Insight ${index}`,
+      nodes: [node],
+    })
+    await sd.review({ artifactId, revision: 1, verdict: 'pass', rows: [check] }, critic)
+  }
+  await signIn('admin', `${path}/evidence`)
+  await link(page, 'And 18 more').click()
+  await expect(page).toHaveURL(new RegExp(id))
+  const citers = page.getByRole('list', { name: 'Cited by' }).getByRole('listitem')
+  await expect(citers).toHaveCount(10)
+  await button(page, 'Show 10 of 12 more').click()
+  await expect(citers).toHaveCount(20)
+  await button(page, 'Show 2 more').click()
+  await expect(citers).toHaveCount(22)
+  await expect(button(page, /^Show/)).toHaveCount(0)
+
+  await openTab(page, 'Gate')
+  await expect(link(page, /^Insight/)).toHaveCount(10)
+})

@@ -16,6 +16,7 @@ import { useProject } from './project.ts'
 export type Evidence = Outputs['sd']['evidence_get']
 
 const IDS_A_QUERY = 100
+const CITERS_IN_A_ROW = 4
 
 function Highlighted({ text, search }: { text: string; search: string }): ReactNode {
   const words = search.match(/(?<![-\p{L}\p{N}])[\p{L}\p{N}]{3,}/gu)
@@ -82,7 +83,7 @@ export function RegisterEntry({ evidence, search }: { evidence: Evidence; search
         <p className="text-xs leading-5 text-muted max-md:hidden">Not cited</p>
       ) : (
         <ul aria-label="Cited by" className="min-w-0 text-xs leading-6">
-          {evidence.citedBy.map(({ artifactId, title, nodeIds }) => (
+          {evidence.citedBy.slice(0, CITERS_IN_A_ROW).map(({ artifactId, title, nodeIds }) => (
             <li key={artifactId} className="flex items-center gap-1.5">
               <CornerDownRight className="size-3.5! text-muted" />
               <Link href={artifactPath(projectId, artifactId, nodeIds[0])} className="link truncate">
@@ -90,6 +91,13 @@ export function RegisterEntry({ evidence, search }: { evidence: Evidence; search
               </Link>
             </li>
           ))}
+          {evidence.citedBy.length > CITERS_IN_A_ROW && (
+            <li>
+              <Link href={evidencePath(projectId, evidence.id)} className="link font-normal">
+                And {(evidence.citedBy.length - CITERS_IN_A_ROW).toLocaleString('en')} more
+              </Link>
+            </li>
+          )}
         </ul>
       )}
     </div>

@@ -1,6 +1,7 @@
 import { memo, type ReactNode } from 'react'
 import Markdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
+import { Gradually } from '@/components/ui/gradually.tsx'
 import { Scroller } from '@/components/ui/table.tsx'
 
 const COMPONENTS: Components = {
@@ -24,9 +25,13 @@ const COMPONENTS: Components = {
 export const IndexText = memo(
   ({ markdown }: { markdown: string }): ReactNode => (
     <div className="flex flex-col gap-3 p-4 wrap-anywhere">
-      <Markdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
-        {markdown}
-      </Markdown>
+      <Gradually items={markdown.split('\n')} first={200} unit="lines">
+        {(lines) => (
+          <Markdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
+            {lines.join('\n')}
+          </Markdown>
+        )}
+      </Gradually>
     </div>
   ),
 )

@@ -8,6 +8,7 @@ import { useProject } from '@/components/design/project.ts'
 import { useViewer } from '@/components/shell/viewer.tsx'
 import { type Closable, FormDialog } from '@/components/ui/dialog.tsx'
 import { SelectField, TextArea } from '@/components/ui/fields.tsx'
+import { Gradually } from '@/components/ui/gradually.tsx'
 
 export type Gate = Outputs['sd']['phase_status']
 
@@ -47,14 +48,18 @@ export function Approve({ gate, toPhase, onClose }: Props & { toPhase: Phase }):
         return `${name} is signed off.`
       }}
     >
-      <ul className="divide-y rounded-md border">
-        {gate.artifacts.map(({ id, title, revision }) => (
-          <li key={id} className="flex justify-between gap-4 px-3 py-1.5">
-            <span className="truncate font-medium">{title}</span>
-            <span className="whitespace-nowrap text-muted">revision {revision}</span>
-          </li>
-        ))}
-      </ul>
+      <Gradually items={gate.artifacts} first={10}>
+        {(shown) => (
+          <ul className="divide-y rounded-md border">
+            {shown.map(({ id, title, revision }) => (
+              <li key={id} className="flex justify-between gap-4 px-3 py-1.5">
+                <span className="truncate font-medium">{title}</span>
+                <span className="whitespace-nowrap text-muted">revision {revision}</span>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Gradually>
       <Rationale name="approvalReceipt.rationale" />
     </FormDialog>
   )

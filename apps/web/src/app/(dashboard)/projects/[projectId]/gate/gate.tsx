@@ -14,6 +14,7 @@ import { Card } from '@/components/ui/card.tsx'
 import { ShortId } from '@/components/ui/copy.tsx'
 import { useDialog } from '@/components/ui/dialog.tsx'
 import { Loaded } from '@/components/ui/empty-state.tsx'
+import { Gradually } from '@/components/ui/gradually.tsx'
 import { Notice } from '@/components/ui/notice.tsx'
 import { RelativeTime } from '@/components/ui/relative-time.tsx'
 import { Badge, type Tone } from '@/components/ui/state-badge.tsx'
@@ -106,14 +107,18 @@ function GateView({ gate }: { gate: Gate }): ReactNode {
 
 function Revisions({ artifacts }: Pick<Receipt, 'artifacts'>): ReactNode {
   return (
-    <ul className="leading-6">
-      {artifacts.map(({ id, revision }) => (
-        <li key={id}>
-          <ArtifactLink id={id} query={`?revision=${revision}`} />{' '}
-          <span className="text-muted">revision {revision}</span>
-        </li>
-      ))}
-    </ul>
+    <Gradually items={artifacts} first={10} className="my-1">
+      {(shown) => (
+        <ul className="leading-6">
+          {shown.map(({ id, revision }) => (
+            <li key={id}>
+              <ArtifactLink id={id} query={`?revision=${revision}`} />{' '}
+              <span className="text-muted">revision {revision}</span>
+            </li>
+          ))}
+        </ul>
+      )}
+    </Gradually>
   )
 }
 

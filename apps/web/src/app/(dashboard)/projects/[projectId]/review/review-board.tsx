@@ -14,6 +14,7 @@ import { useCan, useViewer } from '@/components/shell/viewer.tsx'
 import { Button, ButtonLink } from '@/components/ui/button.tsx'
 import { Card } from '@/components/ui/card.tsx'
 import { Loaded } from '@/components/ui/empty-state.tsx'
+import { Gradually } from '@/components/ui/gradually.tsx'
 import { Link } from '@/components/ui/link.tsx'
 import { Notice } from '@/components/ui/notice.tsx'
 import { RelativeTime } from '@/components/ui/relative-time.tsx'
@@ -43,13 +44,20 @@ export function ReviewBoard(): ReactNode {
               return (
                 <section key={title} aria-label={title} className="min-w-0 rounded-lg bg-sunken/70 p-2">
                   <h2 className="px-1.5 py-1 font-semibold">
-                    {title} <span className="ml-1 font-normal text-muted">{own.length}</span>
+                    {title}{' '}
+                    <span className="ml-1 font-normal text-muted">{own.length.toLocaleString('en')}</span>
                   </h2>
-                  <ul className="relative mt-1 flex max-h-120 flex-col gap-2 overflow-y-auto empty:hidden">
-                    {own.map((row) => (
-                      <BoardCard key={row.id} artifact={row} />
-                    ))}
-                  </ul>
+                  <div className="relative mt-1 max-h-120 overflow-y-auto">
+                    <Gradually items={own} first={25} className="mt-2">
+                      {(shown) => (
+                        <ul className="flex flex-col gap-2 empty:hidden">
+                          {shown.map((row) => (
+                            <BoardCard key={row.id} artifact={row} />
+                          ))}
+                        </ul>
+                      )}
+                    </Gradually>
+                  </div>
                 </section>
               )
             })}
@@ -84,34 +92,38 @@ export function ReviewBoard(): ReactNode {
       <Card title="Review and veto log">
         <Loaded query={reviews}>
           {(rows) => (
-            <Table
-              label="Review and veto log"
-              rows={rows.toReversed()}
-              rowKey={({ id }) => id}
-              rowHref={({ artifactId }) => `${artifactPath(projectId, artifactId)}?view=reviews`}
-              empty={<p className="p-4 text-muted">Nothing has been reviewed yet.</p>}
-              columns={[
-                {
-                  header: 'Artifact',
-                  grow: true,
-                  cell: ({ artifactId }) => (
-                    <span className="font-medium">
-                      {artifacts.data?.find(({ id }) => id === artifactId)?.title ?? artifactId}
-                    </span>
-                  ),
-                },
-                { header: 'Revision', align: 'right', from: 'sm', cell: ({ revision }) => revision },
-                { header: 'Verdict', cell: ({ verdict }) => <Verdict verdict={verdict} /> },
-                { header: 'Repair', from: 'md', cell: (review) => <Repair review={review} /> },
-                { header: 'Reviewer', from: 'xl', cell: ({ reviewer }) => reviewer },
-                {
-                  header: 'When',
-                  from: 'lg',
-                  align: 'right',
-                  cell: ({ createdAt }) => <RelativeTime time={createdAt} />,
-                },
-              ]}
-            />
+            <Gradually items={rows.toReversed()} first={50} className="border-t px-4 py-3">
+              {(shown) => (
+                <Table
+                  label="Review and veto log"
+                  rows={shown}
+                  rowKey={({ id }) => id}
+                  rowHref={({ artifactId }) => `${artifactPath(projectId, artifactId)}?view=reviews`}
+                  empty={<p className="p-4 text-muted">Nothing has been reviewed yet.</p>}
+                  columns={[
+                    {
+                      header: 'Artifact',
+                      grow: true,
+                      cell: ({ artifactId }) => (
+                        <span className="font-medium">
+                          {artifacts.data?.find(({ id }) => id === artifactId)?.title ?? artifactId}
+                        </span>
+                      ),
+                    },
+                    { header: 'Revision', align: 'right', from: 'sm', cell: ({ revision }) => revision },
+                    { header: 'Verdict', cell: ({ verdict }) => <Verdict verdict={verdict} /> },
+                    { header: 'Repair', from: 'md', cell: (review) => <Repair review={review} /> },
+                    { header: 'Reviewer', from: 'xl', cell: ({ reviewer }) => reviewer },
+                    {
+                      header: 'When',
+                      from: 'lg',
+                      align: 'right',
+                      cell: ({ createdAt }) => <RelativeTime time={createdAt} />,
+                    },
+                  ]}
+                />
+              )}
+            </Gradually>
           )}
         </Loaded>
       </Card>

@@ -18,6 +18,7 @@ import { Card, Facts } from '@/components/ui/card.tsx'
 import { ShortId } from '@/components/ui/copy.tsx'
 import { useDialog } from '@/components/ui/dialog.tsx'
 import { EmptyState } from '@/components/ui/empty-state.tsx'
+import { Gradually } from '@/components/ui/gradually.tsx'
 import { Link } from '@/components/ui/link.tsx'
 import { PageHeader } from '@/components/ui/page-header.tsx'
 import { RelativeTime } from '@/components/ui/relative-time.tsx'
@@ -109,11 +110,15 @@ export function EvidenceDetail(): ReactNode {
             </Card>
             <Card title="Cited by">
               {evidence.citedBy.length === 0 && <p className="p-4 text-muted">No artifact cites this yet.</p>}
-              <ul className="divide-y">
-                {evidence.citedBy.map((citer) => (
-                  <Citer key={citer.artifactId} citer={citer} />
-                ))}
-              </ul>
+              <Gradually items={evidence.citedBy} first={10} className="border-t px-4 py-3">
+                {(citers) => (
+                  <ul aria-label="Cited by" className="divide-y">
+                    {citers.map((citer) => (
+                      <Citer key={citer.artifactId} citer={citer} />
+                    ))}
+                  </ul>
+                )}
+              </Gradually>
             </Card>
           </div>
           <Card
