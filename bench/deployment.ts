@@ -4,8 +4,7 @@ import { type Caller, ensureVaultKeys, hostCaller } from '@waggle/access'
 import { keysFolder, readSettings } from '@waggle/core/settings'
 import getPort from 'get-port'
 import { openStore } from '../apps/cli/src/store.ts'
-import { findProgram } from '../scripts/programs.js'
-import { startProgram } from './programs.ts'
+import { spawnRedis } from '../tests/support/redis.ts'
 import type { Defer } from './scope.ts'
 import type { Processes } from './usage.ts'
 
@@ -34,12 +33,9 @@ export async function deploy(defer: Defer, folder: string, queue: QueueBackend):
   const servers: Processes = { PostgreSQL: Number.parseInt(pidFile, 10) }
 
   if (queue === 'Redis') {
-    const command = findProgram('redis')
-    if (!command) throw new Error('Neither redis-server nor valkey-server is installed.')
-    const port = await getPort()
-    const redis = await startProgram({ command, args: ['--bind', '127.0.0.1', '--port', `${port}`], folder })
+    const redis = await spawnRedis(folder, await getPort())
     defer(redis.stop)
-    env.REDIS_URL = `redis://127.0.0.1:${port}`
+    env.REDIS_URL = redis.url
     servers.Redis = redis.pid
   }
   return { host: await hostCaller(db, settings), env, servers }

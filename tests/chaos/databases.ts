@@ -1,5 +1,3 @@
-import { type ChildProcess, spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -9,7 +7,7 @@ import { openPostgres } from '@waggle/db/local'
 import getPort, { portNumbers } from 'get-port'
 import { Redis } from 'ioredis'
 import { lock } from 'proper-lockfile'
-import { findProgram } from '../../scripts/programs.js'
+import { spawnRedis } from '../support/redis.ts'
 import { until } from './until.ts'
 
 export interface Server {
@@ -58,32 +56,24 @@ async function untilAnswering(url: string): Promise<void> {
 }
 
 export async function startRedis(folder: string): Promise<RedisServer> {
-  const program = findProgram('redis')
-  if (!program) throw new Error('Redis is not installed. Install it, or give --backend postgres.')
   // Below the range that outgoing connections draw from, so that the port is still free after an outage.
   const port = await getPort({ port: portNumbers(10_000 + (process.pid % 9000), 19_999) })
-  const url = `redis://127.0.0.1:${port}`
-  const start = (): ChildProcess =>
-    spawn(program, ['--port', `${port}`, '--bind', '127.0.0.1', '--save', ''], {
-      cwd: folder,
-      stdio: 'ignore',
-    })
-  let server = start()
-  const stop = (signal: NodeJS.Signals): unknown => server.kill(signal) && once(server, 'exit')
+  let server = await spawnRedis(folder, port)
+  const { url } = server
   const client = new Redis(url, { maxRetriesPerRequest: 200, retryStrategy: () => 100 }).on('error', () => {})
   await client.ping()
   return {
     url,
     empty: () => client.flushall(),
     restart: inTurn(async (signal, downMs) => {
-      await stop(signal)
+      await server.stop(signal)
       await sleep(downMs)
-      server = start()
+      server = await spawnRedis(folder, port)
       await client.ping()
     }),
     async close() {
       client.disconnect()
-      await stop('SIGKILL')
+      await server.stop('SIGKILL')
     },
   }
 }
