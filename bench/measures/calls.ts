@@ -1,12 +1,12 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
-import { Client, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client'
+import type { Transport } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
-import { createApiKey } from '@waggle/access'
 import { WAGGLE } from '../../tests/support/command.ts'
 import { atMost, compare, type Measure, type Row, type Run } from '../measure.ts'
 import { type Defer, withScope } from '../scope.ts'
 import { surveyAnswers, surveyFile, word } from '../store/corpus.ts'
+import { connectMcp, overHttp } from '../store/interfaces.ts'
 import { type Product, startProduct } from '../store/product.ts'
 import { againstBudget } from '../store/rows.ts'
 import { type Action, medians } from '../store/timing.ts'
@@ -38,29 +38,18 @@ async function commandRows(run: Run, { folder, url, key }: Product, projectId: s
 }
 
 async function mcpRows(run: Run, defer: Defer, product: Product, projectId: string): Promise<Row[]> {
-  const { host, folder, url } = product
-  const { token } = await createApiKey(host, { name: 'mcp', agent: 'bench' })
+  const { folder, url } = product
+  const { token, transport: http } = await overHttp(product)
   async function searchOver(transport: Transport): Promise<Action> {
-    const client = new Client({ name: 'bench', version: '1' })
-    await client.connect(transport)
-    defer(() => client.close())
-    return async () => {
-      const result = await client.callTool({
-        name: 'sd_evidence_query',
-        arguments: { projectId, query: QUERY },
-      })
-      if (result.isError) throw new Error(JSON.stringify(result.content))
-    }
+    const call = await connectMcp(defer, transport)
+    return () => call('evidence_query', { projectId, query: QUERY })
   }
   const overStdio = (env: Record<string, string>): Promise<Action> =>
     searchOver(new StdioClientTransport({ command: process.execPath, args: [WAGGLE, 'mcp'], env }))
-  const requestInit = { headers: { authorization: `Bearer ${token}` } }
   const times = await medians(run.isQuick ? 50 : 200, {
     'MCP search over stdio, on the data folder': await overStdio({ WAGGLE_DATA: folder }),
     'MCP search over stdio, with WAGGLE_URL': await overStdio({ WAGGLE_URL: url, WAGGLE_API_KEY: token }),
-    'MCP search over HTTP': await searchOver(
-      new StreamableHTTPClientTransport(new URL('/api/mcp', url), { requestInit }),
-    ),
+    'MCP search over HTTP': await searchOver(http),
   })
   return Object.entries(times).map(([name, ms]) => againstBudget(name, ms, 10))
 }

@@ -4,14 +4,13 @@ import { evidenceIdOf } from '@waggle/design/practice'
 import { from as copyFrom } from 'pg-copy-streams'
 import { atMost, compare, type Measure, type Row, type Run } from '../measure.ts'
 import { withScope } from '../scope.ts'
-import { addArtifacts } from '../store/artifacts.ts'
+import { addArtifacts, ROWS_PER_ARTIFACT } from '../store/artifacts.ts'
 import { type Answer, surveyAnswers, surveyFile, word } from '../store/corpus.ts'
 import { type Product, startProduct } from '../store/product.ts'
 import { againstBudget } from '../store/rows.ts'
 import { type Action, medians, millisecondsOf } from '../store/timing.ts'
 
 const SOURCE = 'survey'
-const ROWS_PER_ARTIFACT = 100
 const SEARCHES = {
   'a rare word': word(5000),
   'a common word': word(10),

@@ -6,6 +6,7 @@ import { catchUpAfterDowntime } from './catch-up.ts'
 import { crowded } from './crowded.ts'
 import { dashboard } from './dashboard.ts'
 import { evidence } from './evidence.ts'
+import { features } from './features.ts'
 import { idle } from './idle.ts'
 import { memory } from './memory.ts'
 import { ping } from './ping.ts'
@@ -24,6 +25,7 @@ export const MEASURES: Measure[] = [
   dashboard,
   evidence,
   calls,
+  features,
   memory,
   soak,
 ]

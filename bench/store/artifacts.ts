@@ -3,6 +3,8 @@ import { addEvidence, addEvidenceInput } from '@waggle/design'
 import { defaultMethodOf, exampleOf, KINDS, parseNodes } from '@waggle/design/practice'
 import { revisionDigest } from '../../packages/design/src/artifacts/records.ts'
 
+export const ROWS_PER_ARTIFACT = 100
+
 /**
  * Final, reviewed artifacts `artifact-0` onwards: each kind's example by turns. A node that cites anything also cites
  * one more piece of the project's evidence, so that what is cited grows with the project.

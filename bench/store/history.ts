@@ -52,11 +52,12 @@ async function loadEvents({ pool }: Database, events: number): Promise<void> {
   }
 }
 
-// One run in fifty asked for approval, and carried out its action.
+// One run in fifty asked for approval, and carried out its action. Its reply stands in for the request.
 const ADD_ACTIONS = `
   WITH asked AS (
     INSERT INTO "Ask" (id, "tenantId", "appId", "inboxId", "runId", key, kind, "messageId", rights, state, answer, "createdAt", "expiresAt", "closedAt")
-    SELECT id, "tenantId", "appId", "inboxId", id, 'refund', 'approval', id, '{}', 'answered', 'approved', "createdAt", "finishedAt", "finishedAt"
+    SELECT id, "tenantId", "appId", "inboxId", id, 'refund', 'approval', (SELECT id FROM "OutboxPart" WHERE "inboxId" = "Run"."inboxId"),
+      '{}', 'answered', 'approved', "createdAt", "finishedAt", "finishedAt"
     FROM "Run" WHERE seq % 50 = 0 AND state = 'done' RETURNING *)
   INSERT INTO "Action" (id, "tenantId", "appId", "inboxId", lineage, "runId", key, connector, action, access, mode,
     "argumentsDigest", binding, "askId", state, "createdAt", "finishedAt")

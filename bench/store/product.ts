@@ -9,7 +9,7 @@ import { deploy } from '../deployment.ts'
 import { startProgram } from '../programs.ts'
 import { type Defer, scratchFolder } from '../scope.ts'
 
-const EMAIL = 'admin@example.test'
+export const EMAIL = 'admin@example.test'
 
 export interface Product {
   host: Caller

@@ -20,6 +20,8 @@ type Procedure = { _def: { type: string; inputs: z.ZodType[] } }
 export interface Requests {
   queries: Record<string, Action>
   pages: Record<string, Action>
+  /** Each page's address, by its pattern. `others` replace parts of the path. */
+  addresses(others?: Values): Record<string, string>
 }
 
 /** Gives every query something to read, and returns what to ask for. */
@@ -103,7 +105,15 @@ const get =
 export async function everyRequest(defer: Defer, product: Product, relay: TestRelay): Promise<Requests> {
   const { url, cookie, host, metricsToken } = product
   const { fields, variants } = await furnish(defer, product, relay)
-  const requests: Requests = { queries: {}, pages: {} }
+  const addresses: Requests['addresses'] = (others) => {
+    const pages = appFiles().filter(({ kind }) => kind === 'page')
+    const addressOf = (path: string): string => {
+      const values = { ...fields, ...variants[path]?.[0], ...others }
+      return url + path.replace(/\[(\w+)\]/g, (_, name: string) => `${values[name]}`)
+    }
+    return Object.fromEntries(pages.map(({ path }) => [path, addressOf(path)]))
+  }
+  const requests: Requests = { queries: {}, pages: {}, addresses }
 
   for (const [name, { _def }] of Object.entries(
     appRouter._def.procedures as unknown as Record<string, Procedure>,
@@ -129,11 +139,7 @@ export async function everyRequest(defer: Defer, product: Product, relay: TestRe
     await checkAlerts(host)
   }
 
-  for (const { path, kind } of appFiles()) {
-    if (kind !== 'page') continue
-    const values = { ...fields, ...variants[path]?.[0] }
-    const address = url + path.replace(/\[(\w+)\]/g, (_, name: string) => `${values[name]}`)
+  for (const [path, address] of Object.entries(addresses()))
     requests.pages[path] = get(address, path === '/signin' ? {} : { cookie })
-  }
   return requests
 }

@@ -1,4 +1,5 @@
 import { defaultMethodOf, exampleOf, KINDS, nodeTypeOf } from '@waggle/design/practice'
+import { copied } from './copied-nodes.ts'
 
 export const LONG_TEXTS = [
   'Donaudampfschifffahrtsgesellschaftskapitän'.repeat(11),
@@ -18,20 +19,6 @@ function reworded(kind, nodes, textAt) {
     }
     return { ...node, label: textAt(index), fields }
   })
-}
-
-function copied(kind, nodes, copies) {
-  return Array.from({ length: copies }, (_, copy) =>
-    nodes.map((node) => {
-      const fields = { ...node.fields }
-      for (const { name, to } of nodeTypeOf(kind, node).fields) {
-        const value = fields[name]
-        if (to && value)
-          fields[name] = Array.isArray(value) ? value.map((id) => `${id}-${copy}`) : `${value}-${copy}`
-      }
-      return { ...node, id: `${node.id}-${copy}`, fields }
-    }),
-  ).flat()
 }
 
 /** A kind's example as a final artifact, reworded with `texts` or repeated `copies` times. */
