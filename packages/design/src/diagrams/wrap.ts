@@ -23,15 +23,20 @@ function widthOf(text: string): number {
   return width
 }
 
+type Piece = [text: string, width: number]
+const measured = (text: string): Piece => [text, widthOf(text)]
+const SPACE = measured(' ')
+
 /** Words, or single characters where a word is longer than a line. */
-function* piecesOf(text: string, ems: number): Generator<string> {
+function* piecesOf(text: string, ems: number): Generator<Piece> {
   for (const word of text.trim().split(/\s+/)) {
-    if (widthOf(word) <= ems) yield word
+    const piece = measured(word)
+    if (piece[1] <= ems) yield piece
     // The segmenter takes time for each piece in proportion to the whole of its input.
     else
       for (const [part] of word.matchAll(/.{1,500}/gsu))
-        for (const { segment } of graphemes.segment(part)) yield segment
-    yield ' '
+        for (const { segment } of graphemes.segment(part)) yield measured(segment)
+    yield SPACE
   }
 }
 
@@ -40,8 +45,7 @@ export function wrap(text: string, ems: number, maxLines = Infinity): string[] {
   const lines: string[] = []
   let line: string[] = []
   let used = 0
-  for (const piece of piecesOf(text, ems)) {
-    const width = widthOf(piece)
+  for (const [piece, width] of piecesOf(text, ems)) {
     if (piece !== ' ' && used > 0 && used + width > ems) {
       if (lines.length + 1 === maxLines) {
         while (line.length > 0 && widthOf(`${line.join('')}…`) > ems) line.pop()

@@ -91,13 +91,11 @@ function chapterSlides(chapter: Chapter, outline: Outline): Slide[] {
 /** The text cut to a number of lines of a card, and the height that it then takes. */
 function fitted(text: string, size: number, maxLines: number): { text: string; height: number } {
   const lines = wrap(text, CARD.width / size, maxLines)
-  const shown = lines.join('').replace(/\s/g, '')
+  const height = lines.length * size * 1.4
+  if (lines.length < maxLines || !lines.at(-1)?.endsWith('…')) return { text, height }
   // Lines may break inside a word, so the cut is made in the text itself.
-  const cut =
-    lines.length === maxLines && shown.endsWith('…')
-      ? `${text.match(new RegExp(`^(?:\\s*\\S){${shown.length - 1}}`))?.[0]}…`
-      : text
-  return { text: cut, height: lines.length * size * 1.4 }
+  const shown = lines.join('').replace(/\s/g, '')
+  return { text: `${text.match(new RegExp(`^(?:\\s*\\S){${shown.length - 1}}`))?.[0]}…`, height }
 }
 
 function claimCard(claim: Claim, outline: Outline): Card {
