@@ -8,6 +8,7 @@ export interface Stage extends Product, Interfaces, Survey {
   relay: TestRelay
   /** How many there are here, of something that the large deployment has that many of. */
   scaled(count: number): number
+  /** What is timed more than once counts with its median. */
   time<Result>(feature: string, through: Interface, action: () => Promise<Result>): Promise<Result>
 }
 

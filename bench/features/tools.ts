@@ -110,8 +110,9 @@ export async function timeDiagrams({ host, tools, time, projectId, scaled }: Sta
   for (const kind of KINDS) {
     const { nodes } = exampleOf(kind)
     const artifact = { projectId, artifactId: kind.id }
-    const copies = Math.max(1, Math.floor(scaled(LIMITS.nodes) / nodes.length))
+    const copies = scaled(10 * Math.floor(LIMITS.nodes / 10 / nodes.length))
     await runTool(host, 'artifact_write', { ...artifact, kind: kind.id, nodes: copied(kind, nodes, copies) })
-    await time(`diagram of ${kind.id}`, 'API', () => tools.API('export_artifact', artifact))
+    for (let round = 0; round < 3; round++)
+      await time(`diagram of ${kind.id}`, 'API', () => tools.API('export_artifact', artifact))
   }
 }

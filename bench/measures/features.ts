@@ -4,6 +4,7 @@ import { INTERFACES, type Stage } from '../features/stage.ts'
 import { timeDiagrams, timeTools } from '../features/tools.ts'
 import { atMost, compare, type Measure, type Row } from '../measure.ts'
 import { scratchFolder, withScope } from '../scope.ts'
+import { percentile } from '../statistics.ts'
 import { addEvents, mapChannels } from '../store/history.ts'
 import { interfacesOf } from '../store/interfaces.ts'
 import { startProduct } from '../store/product.ts'
@@ -14,8 +15,10 @@ const TOUR = [timeCanvas, timeTools, timeDiagrams, timeTeam, timeAuditLog, timeR
 /** These take in whole files or logs, whose size has no bound that a time could go with. */
 const BULK = /^(evidence_import|audit|backup|restore) /
 
+const median = (times: number[] = []): number => percentile(times, 50) as number
+
 /** Milliseconds by feature and interface, on a deployment with that share of the full size. */
-function timeFeatures(share: number): Promise<Map<string, number>> {
+function timeFeatures(share: number): Promise<Map<string, number[]>> {
   return withScope(async (defer) => {
     const scaled: Stage['scaled'] = (count) => Math.ceil(count * share)
     const relay = await startTestRelay({ quotas: 'lifted' })
@@ -24,7 +27,7 @@ function timeFeatures(share: number): Promise<Map<string, number>> {
       await mapChannels(host, relay)
       await addEvents(host, scaled(20_000))
     })
-    const times = new Map<string, number>()
+    const times = new Map<string, number[]>()
     const stage: Stage = {
       ...product,
       ...(await interfacesOf(defer, product, scratchFolder(defer))),
@@ -34,7 +37,8 @@ function timeFeatures(share: number): Promise<Map<string, number>> {
       async time(feature, through, action) {
         const startedAt = performance.now()
         const result = await action()
-        times.set(`${feature} (${through})`, performance.now() - startedAt)
+        const name = `${feature} (${through})`
+        times.set(name, [...(times.get(name) ?? []), performance.now() - startedAt])
         return result
       },
     }
@@ -63,7 +67,7 @@ export const features: Measure = {
     const share = run.isQuick ? 0.1 : 1
     const tenth = await timeFeatures(share / 10)
     const timed = Array.from(await timeFeatures(share), ([name, large]) => {
-      const times = { small: tenth.get(name) as number, large }
+      const times = { small: median(tenth.get(name)), large: median(large) }
       run.note(`${name} (ms)`, times)
       return { name, ...times }
     })

@@ -42,6 +42,9 @@ async function furnish(defer: Defer, { host, api }: Product, relay: TestRelay): 
   // Halfway back through the history.
   const where = { state: 'done', createdAt: { lt: new Date(Date.now() - 15 * 86_400_000) } } as const
   const run = await prisma.run.findFirstOrThrow({ where, orderBy: { id: 'desc' }, include: { inbox: true } })
+  // Its receipt names who signed each message, and the history has no signers.
+  const { id: signerId } = await prisma.signer.findFirstOrThrow({ orderBy: { id: 'asc' } })
+  await prisma.outboxPart.updateMany({ where: { inboxId: run.inboxId }, data: { signerId } })
   const { eventId: event } = run.inbox
   const { channelId: channel } = run
   const filters = [{}, { cursor: run.id }, { search: event }, { until: run.createdAt.toISOString() }]
