@@ -7,7 +7,7 @@ async function expectNothingLeft(stub, processCount) {
   const processes = stub.notes().filter(({ pid }) => pid)
   expect(processes).toHaveLength(processCount)
   await expect.poll(() => processes.filter(({ pid }) => isRunning(pid))).toEqual([])
-  expect(existsSync(dirname(processes[0].cwd))).toBe(false)
+  await expect.poll(() => existsSync(dirname(processes[0].cwd))).toBe(false)
 }
 
 test.each([

@@ -1,10 +1,14 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { basename, dirname } from 'node:path'
 import { afterEach, expect, test, vi } from 'vitest'
+import { poolOf } from '../../packages/workflow/src/acp/pool.ts'
 import { createStub, isRunning, lookUp } from './deployment.ts'
 
 afterEach(() => vi.useRealTimers())
 
 const closing = { agentCapabilities: { mcpCapabilities: { http: true }, sessionCapabilities: { close: {} } } }
+const modes = { currentModeId: 'default', availableModes: [{ id: 'default', name: 'Asks' }] }
 const withTool = { tools: () => [lookUp()] }
 
 function warmStub(agent) {
@@ -25,8 +29,8 @@ test('steps share a process, each with its own session and tools, and the last o
   expect(first).toEqual([])
   expect(third[0].headers).not.toEqual(second[0].headers)
   expect(steps[2]).toMatchObject({
-    closedIds: ['session-0', 'session-1'],
-    received: { 'session/prompt': { sessionId: 'session-2' } },
+    closedIds: ['session-0', 'session-1', 'session-2'],
+    received: { 'session/prompt': { sessionId: 'session-3' } },
   })
   expect((await follow([['listTools']])).text).toBe('[]\n')
 })
@@ -59,6 +63,11 @@ test.each([
   ['gives every session one id', { script: { session: { sessionId: 'same' } } }, []],
   ['writes in its HOME', {}, [['write', '../home/.config/memory', 'a thread']]],
   ['cannot open another session', {}, [['breakAt', 'session/new']]],
+  [
+    'cannot enter its mode in a session that has waited',
+    { script: { session: { modes } } },
+    [['breakAt', 'session/set_mode']],
+  ],
   ['cannot close its session', { script: { initialize: closing } }, [['breakAt', 'session/close']]],
 ])('an agent that %s serves one step only', async (_, agent, steps) => {
   const { self } = warmStub(agent)
@@ -66,6 +75,28 @@ test.each([
   expect((await self()).pid).not.toBe(first.pid)
   await expectGone(first)
 })
+
+test('the next session is opened before a step asks for it', async () => {
+  await expectGone(await warmStub().self([['breakAt', 'session/new']]))
+})
+
+test.each([
+  [true, 'before'],
+  [false, 'after'],
+])(
+  'with rights and `reuse` %s, the new process for a step starts %s it is asked for',
+  async (reuse, when) => {
+    const { self } = warmStub({ allow: ['read'], reuse, maxAtOnce: 1 })
+    await self()
+    // This has the only place once the first process has been replaced, and gives it back at once.
+    const leave = await poolOf('default', 'stub').takePlace(1, new AbortController().signal)
+    const folders = readdirSync(tmpdir())
+    leave()
+    const { cwd, sessionIds } = await self()
+    expect(folders.includes(basename(dirname(cwd))) ? 'before' : 'after').toBe(when)
+    expect(sessionIds).toEqual(['session-0'])
+  },
+)
 
 test('a known agent may write transcripts, and serves 50 steps', async () => {
   const { self } = warmStub({

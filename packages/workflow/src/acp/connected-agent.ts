@@ -3,6 +3,7 @@ import {
   type ClientConnection,
   client,
   type InitializeResponse,
+  type NewSessionResponse,
   PROTOCOL_VERSION,
   type RequestPermissionRequest,
   type RequestPermissionResponse,
@@ -36,9 +37,12 @@ export class ConnectedAgent {
   readonly #connection: ClientConnection
   readonly #startedAt = performance.now()
   readonly #sessionIds = new Set<string>()
+  readonly #initialized: Promise<void>
   #about?: InitializeResponse
   #session?: { id: string; listener?: SessionListener }
   #closing?: Promise<void>
+  /** Opened ahead of a step that offers no tools. */
+  #spare?: Promise<NewSessionResponse>
   #hasHadTools = false
 
   constructor(
@@ -54,6 +58,9 @@ export class ConnectedAgent {
         ({ params }) => listenerOf(params.sessionId)?.decide(params) ?? CANCELLED,
       )
       .connect(child.stream)
+    this.#initialized = this.#initialize()
+    // The first step hears of it.
+    this.#initialized.catch(() => {})
     // A grandchild can hold the pipes open after the agent has gone.
     void child.exited
       .then(() => sleep(GRACE_MS, undefined, { ref: false }))
@@ -84,21 +91,16 @@ export class ConnectedAgent {
 
   /** Returns the mode that the new session is in. */
   async openSession(toolServer: ToolServer | null): Promise<string | null> {
-    const { agent } = this.#connection
-    this.#about ??= await this.#initialize()
-    await this.#closing
+    await this.#initialized
     this.child.forgetStderr()
     this.#hasHadTools ||= toolServer !== null
-    const route = this.#about.agentCapabilities?.mcpCapabilities?.http ? 'http' : 'stdio'
-    const session = await agent.request('session/new', {
-      cwd: this.child.folder,
-      mcpServers: toolServer ? [toolServer[route]] : [],
-      _meta: sessionMeta(this.command.allow),
-    })
-    const { sessionId } = parseOrRefuse(newSessionResponse, session, 'The agent opened no session.')
-    if (this.#sessionIds.has(sessionId)) throw new Refusal('invalid', 'The agent used a session id twice.')
-    this.#sessionIds.add(sessionId)
-    const mode = await enterAskingMode(agent, session, this.command.mode)
+    let session = await this.#spare
+    this.#spare = undefined
+    if (session && toolServer) this.#close(session.sessionId)
+    if (!session || toolServer) session = await this.#newSession(toolServer)
+    const { sessionId } = session
+    // Only now, since a session that has waited could have left the mode, or died.
+    const mode = await enterAskingMode(this.#connection.agent, session, this.command.mode)
     this.#session = { id: sessionId }
     return mode
   }
@@ -119,17 +121,13 @@ export class ConnectedAgent {
     this.#connection.agent.notify('session/cancel', { sessionId: this.#sessionId }).catch(() => {})
   }
 
-  /** The next session waits for this, but no reply does. An agent that fails at it is disconnected. */
-  closeSession(): void {
-    const sessionId = this.#sessionId
+  /** Closes the session and, since that takes real agents longer than all the rest of a reply, opens the next. */
+  prepareForNextStep(): void {
+    this.#close(this.#sessionId)
     this.#session = undefined
-    if (!this.#closesSessions) return
-    const disconnect = (): void => this.#connection.close()
-    const deadline = setTimeout(disconnect, CLOSE_MS)
-    this.#closing = this.#connection.agent
-      .request('session/close', { sessionId })
-      .catch(disconnect)
-      .then(() => clearTimeout(deadline))
+    if (this.#hasHadTools) return
+    this.#spare = this.#newSession(null)
+    this.#spare.catch(() => this.#connection.close())
   }
 
   end(): Promise<void> {
@@ -146,7 +144,32 @@ export class ConnectedAgent {
     return Boolean(this.#about?.agentCapabilities?.sessionCapabilities?.close)
   }
 
-  async #initialize(): Promise<InitializeResponse> {
+  async #newSession(toolServer: ToolServer | null): Promise<NewSessionResponse> {
+    await this.#closing
+    const route = this.#about?.agentCapabilities?.mcpCapabilities?.http ? 'http' : 'stdio'
+    const session = await this.#connection.agent.request('session/new', {
+      cwd: this.child.folder,
+      mcpServers: toolServer ? [toolServer[route]] : [],
+      _meta: sessionMeta(this.command.allow),
+    })
+    const { sessionId } = parseOrRefuse(newSessionResponse, session, 'The agent opened no session.')
+    if (this.#sessionIds.has(sessionId)) throw new Refusal('invalid', 'The agent used a session id twice.')
+    this.#sessionIds.add(sessionId)
+    return session
+  }
+
+  /** The next session waits for this, but no reply does. An agent that fails at it is disconnected. */
+  #close(sessionId: string): void {
+    if (!this.#closesSessions) return
+    const disconnect = (): void => this.#connection.close()
+    const deadline = setTimeout(disconnect, CLOSE_MS)
+    this.#closing = this.#connection.agent
+      .request('session/close', { sessionId })
+      .catch(disconnect)
+      .then(() => clearTimeout(deadline))
+  }
+
+  async #initialize(): Promise<void> {
     const about = await this.#connection.agent.request('initialize', {
       protocolVersion: PROTOCOL_VERSION,
       clientCapabilities: {},
@@ -154,6 +177,6 @@ export class ConnectedAgent {
     if (about?.protocolVersion !== PROTOCOL_VERSION) {
       throw new Refusal('invalid', `The agent speaks ACP ${about?.protocolVersion}, not ${PROTOCOL_VERSION}.`)
     }
-    return about
+    this.#about = about
   }
 }

@@ -26,9 +26,12 @@ export interface AcpRequest {
 /** `secrets` are the values that the agent was given, and that must stay out of logs and replies. */
 export type AcpResult = (Answer | Failure) & { secrets: string[] }
 
+/** `replaced` settles once a process that has answered is gone, and another is ready in its place. */
+type Ending = (Answer | Failure) & { replaced?: Promise<void> }
+
 /**
- * Runs one prompt in a new session. By the time it returns, the process either waits for another step or is gone,
- * with its folder. Rejects only with an error of `tools` or of a tool, which is no fault of the agent.
+ * Runs one prompt in a new session. After a fault the process is gone, with its folder, by the time that it returns.
+ * An answer does not wait for that. Rejects only with an error of `tools` or of a tool, which is no fault of the agent.
  */
 export async function runAcpAgent(request: AcpRequest): Promise<AcpResult> {
   const { settings, tenantName, name, signal } = request
@@ -44,7 +47,10 @@ export async function runAcpAgent(request: AcpRequest): Promise<AcpResult> {
   } catch (error) {
     return { ...notStarted(signal, error), secrets }
   }
-  return { ...(await askWarmOrNew(pool, command, request, secrets).finally(leave)), secrets }
+  const asking = askWarmOrNew(pool, command, request, secrets)
+  void asking.then(({ replaced }) => replaced).then(leave, leave)
+  const { replaced: _, ...ending } = await asking
+  return { ...ending, secrets }
 }
 
 function notStarted(signal: AbortSignal, error: unknown): Failure {
@@ -56,7 +62,7 @@ async function askWarmOrNew(
   command: AgentCommand,
   request: AcpRequest,
   secrets: string[],
-): Promise<Answer | Failure> {
+): Promise<Ending> {
   const warm = pool.take(command)
   if (warm) {
     const ending = await askAndRelease(pool, warm, request, secrets)
@@ -77,18 +83,29 @@ async function askAndRelease(
   agent: ConnectedAgent,
   request: AcpRequest,
   secrets: string[],
-): Promise<Answer | Failure> {
-  let ending: Answer | Failure | undefined
-  try {
-    ending = await askWithTools(agent, request, secrets)
-  } finally {
-    if (ending?.kind === 'answered' && ending.stopReason !== 'cancelled' && agent.canServeAgain()) {
-      agent.closeSession()
-      pool.keep(agent)
-    } else await agent.end()
+): Promise<Ending> {
+  const ending = await askWithTools(agent, request, secrets).catch(async (error: unknown) => {
+    await agent.end()
+    throw error
+  })
+  if (ending.kind === 'failed') {
+    await agent.end()
+    return { ...ending, error: new Error(agent.child.describe(), { cause: ending.error }) }
   }
-  if (ending.kind === 'answered') return ending
-  return { ...ending, error: new Error(agent.child.describe(), { cause: ending.error }) }
+  if (ending.stopReason === 'cancelled' || !agent.canServeAgain())
+    return { ...ending, replaced: replace(pool, agent) }
+  agent.prepareForNextStep()
+  pool.keep(agent)
+  return ending
+}
+
+/** Agents take a second or more to start. One that cannot is tried again, and reported, by the next step. */
+async function replace(pool: Pool, agent: ConnectedAgent): Promise<void> {
+  const { command } = agent
+  await agent.end()
+  // Another step's shell could reach into the folder of one that waits.
+  if (command.reuse && !command.allow.includes('shell'))
+    pool.keep(new ConnectedAgent(command, await startAgentProcess(command)))
 }
 
 async function askWithTools(
