@@ -102,21 +102,23 @@ const selectOldest = statement<Paged, Page>(`
   SELECT (SELECT count(*)::int FROM "Evidence" WHERE ${MATCHES}) AS total,
     ARRAY(SELECT id FROM "Evidence" WHERE ${MATCHES} ORDER BY seq LIMIT $11 OFFSET $12) AS ids`)
 
+const BLOCK_ROWS = 64
 const RANK = 'ts_rank(search, $2::tsquery, 1)'
 
-// One pass counts the matches and finds the best rank in each block of 32 rows. Ties go to the older row, so the best
+// One pass counts the matches and finds the best rank in each block of rows. Ties go to the older row, so the best
 // N matches lie in the best N blocks, and only those are read again. The union's second half is empty: it hides `seq`
 // from the planner, which would otherwise expect as many blocks as rows, and so not share the pass among processes.
 const selectBest = statement<Paged, Page>(`
   WITH best AS (
-    SELECT min(seq) AS first, max(seq) AS last, sum(count(*)) OVER () AS total
-    FROM (SELECT seq, seq / 32 AS block, ${RANK} AS rank FROM "Evidence" WHERE ${MATCHES}
-      UNION ALL SELECT seq, seq, 0::real FROM "Evidence" WHERE "projectId" = '') matches
-    GROUP BY block ORDER BY max(rank) DESC, first LIMIT $11::int + $12::int)
+    SELECT block * ${BLOCK_ROWS} AS first, sum(count(*)) OVER () AS total
+    FROM (SELECT seq / ${BLOCK_ROWS} AS block, ${RANK} AS rank FROM "Evidence" WHERE ${MATCHES}
+      UNION ALL SELECT seq, 0::real FROM "Evidence" WHERE "projectId" = '') matches
+    GROUP BY block ORDER BY max(rank) DESC, block LIMIT $11::int + $12::int)
   SELECT coalesce((SELECT max(total)::int FROM best), 0) AS total,
     ARRAY(
       SELECT id FROM best,
-        LATERAL (SELECT * FROM "Evidence" WHERE "projectId" = $1 AND seq BETWEEN first AND last OFFSET 0) e
+        LATERAL (SELECT * FROM "Evidence" WHERE "projectId" = $1
+          AND seq >= first AND seq < first + ${BLOCK_ROWS} OFFSET 0) e
       WHERE ${MATCHES} ORDER BY ${RANK} DESC, seq LIMIT $11 OFFSET $12) AS ids`)
 
 const selectViews = statement<
