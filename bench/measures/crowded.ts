@@ -10,6 +10,8 @@ import { IDLE_CHANNELS, idleLatency, PERCENTILES } from '../pipeline/idle-latenc
 import { type Trial, withWarmBridge } from '../pipeline/trial.ts'
 
 const GATHER_WITHIN_SECONDS = 900
+/** A shorter look could fall between intake's passes, which are what a crowd makes heavier. */
+const OVER_TWO_PASSES = { rounds: 5 }
 const BUSY_CHANNELS = CHANNEL_IDS.filter((id) => !IDLE_CHANNELS.includes(id))
 
 /** Two more agents in the busy channels: `slow`, whose model never answers, and `refunds`, which asks first. */
@@ -80,7 +82,7 @@ export const crowded: Measure = {
     const [onModel, onApproval] = run.isQuick ? [100, 500] : [1000, 10_000]
     const crowd = new Crowd()
     return withWarmBridge(run, waggle('crowded', crowd.prepare), IDLE_CHANNELS, async (trial) => {
-      const alone = await idleLatency(run, trial, 'Idle, before the crowd')
+      const alone = await idleLatency(run, trial, 'Idle, before the crowd', OVER_TWO_PASSES)
       const cpuFor = trial.meterCpu()
       const startedAt = performance.now()
       await crowd.gather(trial, 'refunds', onApproval, async () => {
@@ -92,7 +94,7 @@ export const crowded: Measure = {
         cpuMsPerRun: cpuFor(onApproval),
       })
       await crowd.gather(trial, 'slow', onModel, async () => (await crowd.waiting()).onModel === onModel)
-      const beside = await idleLatency(run, trial, 'Idle, beside the crowd')
+      const beside = await idleLatency(run, trial, 'Idle, beside the crowd', OVER_TWO_PASSES)
       const waiting = await crowd.waiting()
       run.note('The crowd', { ...waiting, residentMb: trial.residentMb() })
       const hasStayed = waiting.onModel === onModel && waiting.onApproval === onApproval

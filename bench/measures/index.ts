@@ -7,6 +7,7 @@ import { crowded } from './crowded.ts'
 import { dashboard } from './dashboard.ts'
 import { evidence } from './evidence.ts'
 import { features } from './features.ts'
+import { followUps } from './follow-ups.ts'
 import { idle } from './idle.ts'
 import { memory } from './memory.ts'
 import { ping } from './ping.ts'
@@ -19,6 +20,7 @@ export const MEASURES: Measure[] = [
   ...PAIRINGS.map(burst),
   ping('PostgreSQL'),
   ping('Redis'),
+  followUps,
   catchUpAfterDowntime,
   quota,
   crowded,

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { VerifiedEvent } from '@waggle/buzz'
 import { type Bridge, isPeer } from '../bridges/bridge.ts'
 import type { Run } from '../measure.ts'
 import { CHANNEL_IDS, signMentions } from './cast.ts'
@@ -11,9 +12,15 @@ export interface Burst {
 }
 
 /** Every mention at once. A bridge that runs out of time is rated on what it has answered by then. */
-async function timeBurst(run: Run, trial: Trial, size: number, seconds: number): Promise<Burst> {
+export async function timeBurst(
+  run: Run,
+  trial: Trial,
+  subject: string,
+  mentions: VerifiedEvent[],
+  seconds: number,
+): Promise<Burst> {
   const { community, bridge } = trial
-  const mentions = signMentions(size)
+
   // What the bridge still does about earlier mentions stays out of this burst.
   await sleep(1000)
   const cpuFor = trial.meterCpu()
@@ -30,7 +37,7 @@ async function timeBurst(run: Run, trial: Trial, size: number, seconds: number):
     tally.isComplete || isPeer(bridge) ? tally.rateSince(startedAt) : tally.latencies.length / seconds
   const burst = { perSecond, peakResidentMb: Math.max(...residentMb) }
   const cpuMsPerReply = cpuFor(tally.latencies.length)
-  run.note(`Burst, ${bridge.name}`, { ...burst, ...tally.counts(), cpuMsPerReply })
+  run.note(subject, { ...burst, ...tally.counts(), cpuMsPerReply })
   return burst
 }
 
@@ -41,7 +48,13 @@ export const burstOf = oncePerBridge(
       const [sizes, seconds] = run.isQuick ? [[50, 1000], 8] : [[50, 500, 5000], 20]
       const result = { perSecond: 0, peakResidentMb: 0 }
       for (const size of sizes) {
-        const { perSecond, peakResidentMb } = await timeBurst(run, trial, size, seconds)
+        const { perSecond, peakResidentMb } = await timeBurst(
+          run,
+          trial,
+          `Burst, ${bridge.name}`,
+          signMentions(size),
+          seconds,
+        )
         result.perSecond = isPeer(bridge) ? Math.max(result.perSecond, perSecond) : perSecond
         result.peakResidentMb = Math.max(result.peakResidentMb, peakResidentMb)
         if (size / perSecond > seconds / 2) break

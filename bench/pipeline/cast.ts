@@ -1,5 +1,13 @@
 import { randomUUID } from 'node:crypto'
-import { createSigner, generateSecretKey, Kind, type Tag, type VerifiedEvent } from '@waggle/buzz'
+import {
+  channelOf,
+  createSigner,
+  generateSecretKey,
+  Kind,
+  placementTags,
+  type Tag,
+  type VerifiedEvent,
+} from '@waggle/buzz'
 import { questionLabel } from './questions.ts'
 
 /** The same person, agent and channels are in every community, so that any of them can take any message. */
@@ -13,8 +21,14 @@ let signedCount = 0
 
 /** A top-level message, in each channel by turns. With no `agentKey` it mentions nobody. */
 export function signMessage(agentKey?: string, channelIds = CHANNEL_IDS): VerifiedEvent {
+  return sign([['h', channelIds[signedCount % channelIds.length] as string]], agentKey)
+}
+
+export const signReply = (root: VerifiedEvent, agentKey?: string): VerifiedEvent =>
+  sign([...placementTags(channelOf(root) ?? '', { root: root.id, parent: root.id })], agentKey)
+
+function sign(tags: Tag[], agentKey: string | undefined): VerifiedEvent {
   const number = signedCount++
-  const tags: Tag[] = [['h', channelIds[number % channelIds.length] as string]]
   if (agentKey) tags.push(['p', agentKey])
   const opening = agentKey ? `@assistant ${questionLabel(number)}` : `Note ${number}:`
   const content = opening.padEnd(MESSAGE_LENGTH, ' what do we know about this?')

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { VerifiedEvent } from '@waggle/buzz'
 import { isPeer } from '../bridges/bridge.ts'
 import type { Run } from '../measure.ts'
 import { percentile } from '../statistics.ts'
@@ -14,11 +15,18 @@ export const IDLE_CHANNELS = CHANNEL_IDS.slice(0, 5)
 const SHORTEST_PAUSE_MS = 25
 const ANSWER_WITHIN_SECONDS = 10
 
+const signIdleMentions = (count: number): VerifiedEvent[] => signMentions(count, IDLE_CHANNELS)
+
 /** One mention at a time. What a peer leaves unanswered is counted, but not held against its latency. */
-export async function idleLatency(run: Run, trial: Trial, subject: string): Promise<Latency> {
+export async function idleLatency(
+  run: Run,
+  trial: Trial,
+  subject: string,
+  { sign = signIdleMentions, rounds = 1 } = {},
+): Promise<Latency> {
   const { community, bridge } = trial
-  const [count, seconds] = run.isQuick ? [100, 8] : [300, 20]
-  const mentions = signMentions(count, IDLE_CHANNELS)
+  const [count, seconds] = run.isQuick ? [100, 8] : [300 * rounds, 20 * rounds]
+  const mentions = sign(count)
   const tally = new Tally()
   const cpuFor = trial.meterCpu()
   const endAt = performance.now() + seconds * 1000

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { z } from 'zod'
 import { HEX_64 } from './identifiers.ts'
 import { verifySignature } from './signatures.js'
@@ -51,16 +51,14 @@ export function parseEvent(input: unknown): ClaimedEvent | null {
 }
 
 export function eventHash(pubkey: string, { created_at, kind, tags, content }: EventTemplate): Buffer {
-  return createHash('sha256')
-    .update(JSON.stringify([0, pubkey, created_at, kind, tags, content]))
-    .digest()
+  return hash('sha256', JSON.stringify([0, pubkey, created_at, kind, tags, content]), 'buffer')
 }
 
 export function verifyEvent(input: unknown): VerifiedEvent | null {
   const event = parseEvent(input)
   if (!event) return null
-  const hash = eventHash(event.pubkey, event)
-  const holds = hash.toString('hex') === event.id && verifySignature(hash, event.pubkey, event.sig)
+  const digest = eventHash(event.pubkey, event)
+  const holds = digest.toString('hex') === event.id && verifySignature(digest, event.pubkey, event.sig)
   return holds ? freezeAsVerified(event) : null
 }
 

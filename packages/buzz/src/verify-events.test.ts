@@ -21,3 +21,14 @@ test.each([5, 200])('a batch of %i gets a verdict for each event, in order', asy
   expect(forwards).toEqual(expected)
   expect(backwards).toEqual(expected.toReversed())
 })
+
+test('an event that has been verified vouches for no altered copy', async () => {
+  const event = createSigner().sign({ kind: 9, created_at: 1, tags: [], content: 'genuine' })
+  const copies = [
+    { ...event, content: 'altered' },
+    { ...event, pubkey: createSigner().pubkey },
+    { ...event, sig: '0'.repeat(128) },
+  ]
+  await verifyEvents([event])
+  expect(await verifyEvents([...copies, event])).toEqual([null, null, null, event])
+})

@@ -7,11 +7,11 @@ import {
   oldestFirst,
   type RelaySession,
   tagValues,
-  verifyEvent,
 } from '@waggle/buzz'
+import { verifyEvents } from '@waggle/buzz/verify-events'
+import { groupBy } from '@waggle/core/collections'
 import { prepared } from '@waggle/db/prepared'
 import type { Worker } from '../worker.ts'
-import { fingerprint } from './fingerprint.ts'
 
 export interface ThreadMessage {
   id: string
@@ -58,16 +58,20 @@ export async function gatherHistory(
     { kinds: [Kind.message], '#h': [uuid], ids: [rootId, parentId] },
     { kinds: [Kind.message], '#h': [uuid], '#e': [rootId], until: stamp, limit: MAX_REPLIES + 1 },
   ])
-  const genuine = (events: ClaimedEvent[]): ClaimedEvent[] =>
-    [...new Map(events.map((event) => [fingerprint(event), event])).values()].flatMap(
-      (event) => verifyEvent(event) ?? [],
-    )
-  const messages = genuine(await http.query(filters))
+  const claimed = await http.query(filters)
   const channels = [...new Set(waiting.map(({ uuid }) => uuid))]
-  const editFilter = { kinds: [Kind.edit], '#h': channels, '#e': messages.map(({ id }) => id) }
-  const edits = messages.length > 0 ? genuine(await http.query([editFilter])).sort(oldestFirst) : []
+  const editFilter = { kinds: [Kind.edit], '#h': channels, '#e': [...new Set(claimed.map(({ id }) => id))] }
+  const [edits, messages] = await Promise.all([
+    claimed.length > 0 ? http.query([editFilter]).then(genuine) : [],
+    genuine(claimed),
+  ])
 
-  const histories = waiting.map((mention) => worker.seal(JSON.stringify(historyOf(mention, messages, edits))))
+  const threads = groupBy(messages, (event) => `${channelOf(event)}/${anchorOf(event)?.root ?? event.id}`)
+  const histories = waiting.map((mention) =>
+    worker.seal(
+      JSON.stringify(historyOf(mention, threads.get(`${mention.uuid}/${mention.rootId}`) ?? [], edits)),
+    ),
+  )
   await storeHistories(
     worker.db,
     waiting.map(({ id }) => id),
@@ -77,19 +81,22 @@ export async function gatherHistory(
   return waiting.length === MENTIONS_PER_REQUEST
 }
 
+/** Each once, oldest first. */
+async function genuine(events: ClaimedEvent[]): Promise<ClaimedEvent[]> {
+  const verified = (await verifyEvents(events)).filter((event) => event !== null)
+  return [...new Map(verified.map((event) => [event.id, event])).values()].sort(oldestFirst)
+}
+
 /** The root, then as many of the latest replies as fit, each as its author last edited it. */
 function historyOf(
-  { uuid, eventId, rootId, parentId, stamp }: Waiting,
+  { eventId, rootId, parentId, stamp }: Waiting,
   messages: ClaimedEvent[],
   edits: ClaimedEvent[],
 ): ThreadMessage[] {
   const thread = messages
     .filter(
-      (event) =>
-        channelOf(event) === uuid && (anchorOf(event)?.root ?? event.id) === rootId && event.id !== eventId,
+      ({ id, created_at }) => id !== eventId && (created_at <= stamp || id === rootId || id === parentId),
     )
-    .filter(({ id, created_at }) => created_at <= stamp || id === rootId || id === parentId)
-    .sort(oldestFirst)
     .map(({ id, pubkey, created_at, content }) => {
       const edit = edits.findLast(
         (candidate) => candidate.pubkey === pubkey && tagValues(candidate, 'e').includes(id),

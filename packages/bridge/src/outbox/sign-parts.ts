@@ -39,10 +39,11 @@ export function signPart({ keyring }: Worker, { signer, clock }: RelaySession, p
   return { part, event }
 }
 
+// `IS NULL` would tempt the planner to the index of event ids, in which every unsigned part would then be passed over.
 const storeEvents = prepared<[events: string, processId: string], { id: string }>(`
   UPDATE "OutboxPart" p SET "eventId" = e."eventId", stamp = e.stamp, "sealedEvent" = e."sealedEvent"
   FROM json_to_recordset($1::json) e(id uuid, "signerId" uuid, "eventId" text, stamp float8, "sealedEvent" text)
-  WHERE p.id = e.id AND p."signerId" = e."signerId" AND p."eventId" IS NULL AND p."finishedAt" IS NULL
+  WHERE p.id = e.id AND p."signerId" = e."signerId" AND num_nulls(p."eventId", p."finishedAt") = 2
     AND e."signerId" IN (SELECT id FROM "Signer" WHERE "leaseOwner" = $2)
   RETURNING p.id`)
 

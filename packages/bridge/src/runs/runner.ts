@@ -14,7 +14,7 @@ const MAX_RUNS = 5000
 const MAX_RUNS_OUT_OF_TURN = 2000
 /** The same holds while the runs in progress ask more of the database than it keeps up with. */
 const MAX_QUERIES_WAITING = 20
-/** Runs that end faster than they can be committed get this long to gather, as every later stage works in the same batches. */
+/** In a large burst, runs that end faster than they can be committed get this long to gather, as every later stage works in the same batches. */
 const GATHER_MS = 20
 /** How long runs in progress get to finish when the process is asked to stop. */
 const GRACE_MS = 5000
@@ -125,7 +125,7 @@ export class Runner implements Stage {
     for (const processId of publishers) this.worker.wakePublisher(processId)
     if (hasFreedRuns || this.#isAtLimit) this.#claiming.wake()
     const left = this.#settlements.length
-    if (left > 1 && left < BATCH_SIZE) await sleep(GATHER_MS)
+    if (left > 1 && left < BATCH_SIZE && this.#executing.size > BATCH_SIZE) await sleep(GATHER_MS)
     return left > 0
   }
 }

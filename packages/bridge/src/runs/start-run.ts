@@ -10,6 +10,7 @@ import type { Worker } from '../worker.ts'
 import type { ClaimedRun } from './claim-runs.ts'
 import { type Executor, LeaseLost, type RunOutcome, unexpectedFailure } from './job.ts'
 import { lockRequest } from './lock-requests.ts'
+import { openHistory } from './open-history.ts'
 
 /** Claims that end with no outcome mean that the worker died. More than this, and the run is the likely cause. */
 const MAX_CLAIMS = 6
@@ -85,40 +86,4 @@ function authorityLost(
 function openMessage({ keyring }: Worker, { sealedEvent }: ClaimedRun): ThreadMessage {
   const { id, pubkey, created_at, content }: ClaimedEvent = JSON.parse(keyring.open('message', sealedEvent))
   return { id, author: pubkey, stamp: created_at, text: content }
-}
-
-/** Adds the agent's own latest answers in the thread, which may have been written after the history was fetched. */
-async function openHistory(
-  { db, keyring }: Worker,
-  run: ClaimedRun,
-  agentKey: string,
-): Promise<ThreadMessage[]> {
-  if (!run.sealedHistory) return []
-  const history: ThreadMessage[] = JSON.parse(keyring.open('message', run.sealedHistory))
-  const { receivedAt } = await db.prisma.inboxEvent.findUniqueOrThrow({
-    where: { id: run.inboxId },
-    select: { receivedAt: true },
-  })
-  const latest = await db.prisma.outboxPart.findMany({
-    where: {
-      lane: run.lane,
-      purpose: 'reply',
-      inboxId: { not: run.inboxId },
-      state: { not: 'undeliverable' },
-    },
-    orderBy: { seq: 'desc' },
-    take: 10,
-  })
-  for (const { id, eventId, stamp, sealedText, finishedAt } of latest.reverse()) {
-    // One that was out well before the mention, and yet is not in its history, has been deleted.
-    const isRecent = !finishedAt || finishedAt.getTime() > receivedAt.getTime() - 10_000
-    if (!sealedText || !isRecent || history.some((message) => message.id === eventId)) continue
-    history.push({
-      id: eventId ?? id,
-      author: agentKey,
-      stamp: stamp ?? 0,
-      text: keyring.open('message', sealedText),
-    })
-  }
-  return history
 }
