@@ -1,9 +1,12 @@
+import { Queue } from '@waggle/bridge'
 import { createPool } from '@waggle/db'
-import { expect, onTestFinished, test, vi } from 'vitest'
+import { notify } from '@waggle/db/notify'
+import { expect, inject, onTestFinished, test, vi } from 'vitest'
 import { Wakes } from '../../apps/worker/src/wakes/wakes.ts'
 import { createBridge } from '../support/bridge.ts'
 import { createStore } from '../support/store.ts'
 
+const { redisUrl } = inject('servers')
 const BURST = 1000
 
 test('a burst reads a bounded number of rows for each reply, though statistics say that the queues are empty', async () => {
@@ -34,6 +37,20 @@ test('a burst reads a bounded number of rows for each reply, though statistics s
   await expect.poll(async () => (await counts()).updated).toBeGreaterThanOrEqual(4 * BURST)
   expect((await counts()).read / BURST).toBeLessThan(60)
 })
+
+test.skipIf(!redisUrl)(
+  'a worker on Redis is also woken through the database, as the web process does it',
+  async () => {
+    const { env, db } = await createStore()
+    const wakes = await Wakes.open(env.DATABASE_URL, redisUrl, { warn() {} })
+    onTestFinished(() => wakes.close())
+    const woken = vi.fn()
+    wakes.listen(Queue.relayRequests, woken)
+    await expect
+      .poll(() => notify(db, Queue.relayRequests).then(() => woken.mock.calls.length))
+      .toBeGreaterThan(0)
+  },
+)
 
 test('wakes through PostgreSQL arrive, and arrive again after the connection is lost', async () => {
   const { env } = await createStore()

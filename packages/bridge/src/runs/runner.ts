@@ -77,7 +77,8 @@ export class Runner implements Stage {
     this.#isRescueDue = false
     if (isThorough) await rescueRuns(db, processId, [...this.#held.keys()])
     const limit = Math.min(BATCH_SIZE, MAX_RUNS - this.#held.size)
-    this.#isAtLimit = this.#held.size >= MAX_RUNS_OUT_OF_TURN || db.pool.waitingCount > MAX_QUERIES_WAITING
+    const queriesWaiting = db.pool.waitingCount + db.preparedPool.waitingCount
+    this.#isAtLimit = this.#held.size >= MAX_RUNS_OUT_OF_TURN || queriesWaiting > MAX_QUERIES_WAITING
 
     const reach = this.#isAtLimit ? 'turn_has_come' : isThorough ? 'all' : 'front'
     const runs = await claimRuns(db, processId, limit, reach)
