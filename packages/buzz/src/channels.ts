@@ -1,6 +1,7 @@
 import { Kind } from './constants.ts'
-import { type ClaimedEvent, tagValues, verifyEvent } from './events.ts'
+import { type ClaimedEvent, tagValues } from './events.ts'
 import { HEX_64 } from './identifiers.ts'
+import { isGenuine } from './known-signatures.ts'
 
 export interface Roster {
   channelId: string
@@ -38,8 +39,8 @@ export function readChannelInfo(event: ClaimedEvent, relayKey: string): ChannelI
 }
 
 function relayStateFor(event: ClaimedEvent, kind: number, relayKey: string): string | undefined {
-  const isGenuine = event.kind === kind && event.pubkey === relayKey && verifyEvent(event) !== null
-  return isGenuine ? tagValues(event, 'd')[0] : undefined
+  const isTheRelays = event.kind === kind && event.pubkey === relayKey && isGenuine(event)
+  return isTheRelays ? tagValues(event, 'd')[0] : undefined
 }
 
 /** A self-declared name, made safe to store and to show on one line. */

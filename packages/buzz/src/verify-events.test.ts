@@ -1,5 +1,6 @@
+import { signSchnorr } from 'tiny-secp256k1'
 import { expect, test } from 'vitest'
-import { createSigner } from './signer.ts'
+import { createSigner, generateSecretKey } from './signer.ts'
 import { verifyEvents } from './verify-events.ts'
 
 test.each([5, 200])('a batch of %i gets a verdict for each event, in order', async (size) => {
@@ -32,3 +33,17 @@ test('an event that has been verified vouches for no altered copy', async () => 
   await verifyEvents([event])
   expect(await verifyEvents([...copies, event])).toEqual([null, null, null, event])
 })
+
+test.each([1, 20])(
+  'signing the id of a message in the name of another gains nothing, in a batch of %i',
+  async (size) => {
+    const forgerKey = generateSecretKey()
+    const event = createSigner().sign({ kind: 9, created_at: 1, tags: [], content: 'never signed' })
+    const sig = Buffer.from(
+      signSchnorr(Buffer.from(event.id, 'hex'), Buffer.from(forgerKey, 'hex')),
+    ).toString('hex')
+    const bait = { ...event, pubkey: createSigner(forgerKey).pubkey, sig }
+    await verifyEvents(Array.from({ length: size }, () => ({ ...bait })))
+    expect(await verifyEvents([{ ...event, sig }])).toEqual([null])
+  },
+)

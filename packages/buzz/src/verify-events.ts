@@ -1,15 +1,12 @@
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
-import { LRUCache } from 'lru-cache'
 import pLimit from 'p-limit'
-import { type ClaimedEvent, eventHash, freezeAsVerified, type VerifiedEvent } from './events.ts'
-import { verifySignature } from './signatures.js'
+import { type ClaimedEvent, freezeAsVerified, type VerifiedEvent } from './events.ts'
+import { isGenuine, isIntact, isKnown, remember } from './known-signatures.ts'
 
 /** Fewer than this are done sooner where they are. */
 const WORTH_A_THREAD = 16
 
-/** Signatures by event id. A thread's messages come round again with each follow-up. */
-const knownToHold = new LRUCache<string, string>({ max: 10_000 })
 const oneAtATime = pLimit(1)
 let thread: Worker | undefined
 
@@ -28,17 +25,15 @@ async function verifyOnThread(events: ClaimedEvent[]): Promise<boolean[]> {
 
 /** `verifyEvent` for each. A large batch goes to a thread, so that replies are signed and sent meanwhile. */
 export async function verifyEvents(events: ClaimedEvent[]): Promise<(VerifiedEvent | null)[]> {
-  const genuine = new Set(
-    events.filter((event) => eventHash(event.pubkey, event).toString('hex') === event.id),
-  )
-  const unknown = [...genuine].filter(({ id, sig }) => knownToHold.get(id) !== sig)
-  const holds =
-    unknown.length < WORTH_A_THREAD
-      ? unknown.map(({ id, pubkey, sig }) => verifySignature(Buffer.from(id, 'hex'), pubkey, sig))
-      : await oneAtATime(() => verifyOnThread(unknown))
-  for (const [index, event] of unknown.entries()) {
-    if (holds[index]) knownToHold.set(event.id, event.sig)
-    else genuine.delete(event)
+  const unknown = events.filter((event) => !isKnown(event))
+  const verdicts = new Map<ClaimedEvent, boolean>()
+  if (unknown.length >= WORTH_A_THREAD) {
+    const isSigned = await oneAtATime(() => verifyOnThread(unknown))
+    for (const [index, event] of unknown.entries()) {
+      const holds = isSigned[index] === true && isIntact(event)
+      verdicts.set(event, holds)
+      if (holds) remember(event)
+    }
   }
-  return events.map((event) => (genuine.has(event) ? freezeAsVerified(event) : null))
+  return events.map((event) => ((verdicts.get(event) ?? isGenuine(event)) ? freezeAsVerified(event) : null))
 }

@@ -19,16 +19,9 @@ export { type Gate, gateOf, gateStatus, type Receipt, receiptsOf } from './gates
 export * from './orchestration/dispatch.ts'
 export { closeHandoff, closeHandoffInput, handOff, handoffInput } from './orchestration/handoffs.ts'
 export { createPlan, orchestrationStatus, planInput } from './orchestration/plans.ts'
-export {
-  authorOf,
-  changeProject,
-  type ProjectInput,
-  projectInput,
-  readableProject,
-  readProject,
-  UNRESOLVED,
-} from './projects/access.ts'
+export { authorOf, changeProject, readableProject, readProject, UNRESOLVED } from './projects/access.ts'
 export * from './projects/boards.ts'
+export { type ProjectInput, projectInput } from './projects/input.ts'
 export * from './projects/members.ts'
 export * from './projects/projects.ts'
 export { type FactCheck, factCheck, replayChecks } from './review/factcheck.ts'

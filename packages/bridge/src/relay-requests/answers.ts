@@ -101,8 +101,10 @@ async function carryOut(worker: RelayWorker, session: RelaySession, request: Req
 
 async function survey(session: RelaySession, { relayKey, enforcesMembership }: RelayInfo): Promise<Survey> {
   const { http, signer, clock } = session
-  const channels = await readChannels(session, relayKey)
-  const [agentRecord] = await http.query([{ kinds: [Kind.agentRecord], authors: [signer.pubkey] }])
+  const [channels, [agentRecord]] = await Promise.all([
+    readChannels(session, relayKey),
+    http.query([{ kinds: [Kind.agentRecord], authors: [signer.pubkey] }]),
+  ])
   return {
     enforcesMembership,
     clockOffsetSeconds: clock.offsetSeconds,

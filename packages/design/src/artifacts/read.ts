@@ -11,7 +11,8 @@ import {
   checkAcceptance,
   methodOf,
 } from '../practice/index.ts'
-import { projectInput, readableProject, readProject } from '../projects/access.ts'
+import { readableProject, readProject } from '../projects/access.ts'
+import { projectInput } from '../projects/input.ts'
 import { type ReviewView, reviewChain } from '../review/records.ts'
 import { nextStepFor } from './next-step.ts'
 import {

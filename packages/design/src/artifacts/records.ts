@@ -3,7 +3,7 @@ import { Refusal } from '@waggle/core/errors'
 import { type Artifact, type Revision, statement, type Transaction } from '@waggle/db'
 import { z } from 'zod'
 import type { AcceptanceFailure, ArtifactNode } from '../practice/index.ts'
-import { projectInput } from '../projects/access.ts'
+import { projectInput } from '../projects/input.ts'
 
 export const artifactIdSchema = z
   .string()

@@ -16,7 +16,8 @@ import {
   methodsOf,
   parseNodes,
 } from '../practice/index.ts'
-import { authorOf, changeProject, projectInput } from '../projects/access.ts'
+import { authorOf, changeProject } from '../projects/access.ts'
+import { projectInput } from '../projects/input.ts'
 import { withRandomEnd } from '../projects/projects.ts'
 import { nextStepFor } from './next-step.ts'
 import {

@@ -1,5 +1,6 @@
 import { authorise, type Caller } from '@waggle/access'
-import { type ProjectInput, readableProject } from '../projects/access.ts'
+import { readableProject } from '../projects/access.ts'
+import type { ProjectInput } from '../projects/input.ts'
 import { explainCanvasFault } from './faults.ts'
 import { type CanvasTarget, channelNameOf, NEWEST_EDIT_FIRST, targetsOf } from './targets.ts'
 

@@ -10,13 +10,8 @@ import { readOptions } from '../import/options.ts'
 import type { Passage } from '../import/passage.ts'
 import { readApart } from '../import/read-apart.ts'
 import type { FileContents } from '../import/read-file.ts'
-import {
-  authorOf,
-  changeProject,
-  type ProjectInput,
-  projectInput,
-  readableProject,
-} from '../projects/access.ts'
+import { authorOf, changeProject, readableProject } from '../projects/access.ts'
+import { type ProjectInput, projectInput } from '../projects/input.ts'
 import { labelSchema, sourceSchema } from './add.ts'
 import { changedAnything, type StoredCounts, storePassages } from './store-passages.ts'
 import { tagsSchema } from './tags.ts'

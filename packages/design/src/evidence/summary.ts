@@ -1,6 +1,7 @@
 import type { Caller } from '@waggle/access'
 import { statement } from '@waggle/db'
-import { type ProjectInput, readableProject } from '../projects/access.ts'
+import { readableProject } from '../projects/access.ts'
+import type { ProjectInput } from '../projects/input.ts'
 
 const MAX_VALUES = 500
 

@@ -3,7 +3,8 @@ import { textSchema } from '@waggle/core/names'
 import { statement, type Transaction } from '@waggle/db'
 import { z } from 'zod'
 import { MAX_TAG_LENGTH, MAX_TAGS } from '../import/limits.ts'
-import { changeProject, projectInput } from '../projects/access.ts'
+import { changeProject } from '../projects/access.ts'
+import { projectInput } from '../projects/input.ts'
 import { assertEvidenceExists, evidenceIdSchema } from './facts.ts'
 
 export const tagsSchema = z.array(textSchema(MAX_TAG_LENGTH)).max(MAX_TAGS).default([])

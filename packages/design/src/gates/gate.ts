@@ -3,7 +3,8 @@ import { digestOf } from '@waggle/core/digest'
 import type { GateDecision, Project, Transaction } from '@waggle/db'
 import type { CurrentArtifact } from '../artifacts/records.ts'
 import { PHASES, type Phase } from '../practice/index.ts'
-import { type ProjectInput, readProject } from '../projects/access.ts'
+import { readProject } from '../projects/access.ts'
+import type { ProjectInput } from '../projects/input.ts'
 import { type FactCheck, type Finding, type Replay, replayChecks } from '../review/factcheck.ts'
 
 export type ApprovedArtifact = { id: string; revision: number; digest: string }

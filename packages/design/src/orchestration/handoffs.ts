@@ -6,7 +6,8 @@ import { z } from 'zod'
 import { artifactIdSchema, findArtifact } from '../artifacts/records.ts'
 import { assertEvidenceExists, evidenceIdSchema } from '../evidence/facts.ts'
 import { methodOf, ROLES } from '../practice/index.ts'
-import { authorOf, type Change, changeProject, projectInput } from '../projects/access.ts'
+import { authorOf, type Change, changeProject } from '../projects/access.ts'
+import { projectInput } from '../projects/input.ts'
 
 export const handoffInput = projectInput.extend({
   type: z

@@ -7,7 +7,8 @@ import { z } from 'zod'
 import { type ArtifactSummary, selectArtifacts } from '../artifacts/read.ts'
 import { loadEvidence } from '../evidence/facts.ts'
 import { METHODS, methodOf, type Phase, type Role } from '../practice/index.ts'
-import { authorOf, changeProject, type ProjectInput, projectInput, readProject } from '../projects/access.ts'
+import { authorOf, changeProject, readProject } from '../projects/access.ts'
+import { type ProjectInput, projectInput } from '../projects/input.ts'
 
 const stepSchema = z.strictObject({
   id: nameSchema,

@@ -6,8 +6,6 @@ export const UNRESOLVED = 'unresolved'
 /** Room for the largest import on a busy server, and for whoever waits behind it. */
 const TRANSACTION_MS = 300_000
 
-export { type ProjectInput, projectInput } from './input.ts'
-
 /** The host could be anyone who can read the data folder, so it is not given a name. */
 export const authorOf = ({ actor }: Caller): string =>
   actor.kind === 'host' ? UNRESOLVED : describeActor(actor)

@@ -3,7 +3,8 @@ import { textSchema } from '@waggle/core/names'
 import type { BoardLink } from '@waggle/db'
 import { z } from 'zod'
 import { artifactIdSchema, findArtifact } from '../artifacts/records.ts'
-import { authorOf, changeProject, type ProjectInput, projectInput, readableProject } from './access.ts'
+import { authorOf, changeProject, readableProject } from './access.ts'
+import { type ProjectInput, projectInput } from './input.ts'
 
 export const addBoardInput = projectInput.extend({
   url: textSchema(2000)

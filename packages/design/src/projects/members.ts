@@ -2,7 +2,8 @@ import { authorise, type Caller, emailSchema } from '@waggle/access'
 import { Refusal } from '@waggle/core/errors'
 import type { User } from '@waggle/db'
 import type { z } from 'zod'
-import { changeProject, type ProjectInput, projectInput, readableProject } from './access.ts'
+import { changeProject, readableProject } from './access.ts'
+import { type ProjectInput, projectInput } from './input.ts'
 
 export const memberInput = projectInput.extend({
   email: emailSchema.describe("The person's e-mail address."),

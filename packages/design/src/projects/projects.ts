@@ -5,14 +5,8 @@ import { textSchema } from '@waggle/core/names'
 import type { Project } from '@waggle/db'
 import { z } from 'zod'
 import { fold } from '../evidence/words.ts'
-import {
-  authorOf,
-  changeProject,
-  type ProjectInput,
-  projectInput,
-  readableProject,
-  visibleProjects,
-} from './access.ts'
+import { authorOf, changeProject, readableProject, visibleProjects } from './access.ts'
+import { type ProjectInput, projectInput } from './input.ts'
 
 const MAX_SLUG_LENGTH = 48
 

@@ -7,7 +7,8 @@ import { artifactsInUse, type CurrentArtifact, revisionDigest } from '../artifac
 import { brokenReferences } from '../artifacts/references.ts'
 import { citedIds, type EvidenceById, explainMissing, loadEvidence } from '../evidence/facts.ts'
 import { checkAcceptance, kindOf, methodOf } from '../practice/index.ts'
-import { type ProjectInput, readProject, UNRESOLVED } from '../projects/access.ts'
+import { readProject, UNRESOLVED } from '../projects/access.ts'
+import type { ProjectInput } from '../projects/input.ts'
 import type { StoredReview } from './records.ts'
 
 const MAX_LISTED = 200

@@ -14,7 +14,8 @@ import {
 } from '../artifacts/records.ts'
 import { assertEvidenceExists, citedIds, loadEvidence } from '../evidence/facts.ts'
 import { checkAcceptance, methodOf } from '../practice/index.ts'
-import { authorOf, changeProject, projectInput, readProject, UNRESOLVED } from '../projects/access.ts'
+import { authorOf, changeProject, readProject, UNRESOLVED } from '../projects/access.ts'
+import { projectInput } from '../projects/input.ts'
 import { type ReviewRow, type ReviewView, reviewChain, reviewRowSchema } from './records.ts'
 
 export const reviewInput = artifactInput.extend({
