@@ -16,13 +16,24 @@ export interface PassPlan {
   census: Census | null
 }
 
-/** Spares busy channels from reading their whole overlap at every pass. */
+const WHOLE_PASS: PassPlan = { onlyNew: null, census: null }
+
+/** Spares busy channels from reading their whole overlap at every pass. A relay that fails to count is read as ever. */
 export async function planPass(
+  session: RelaySession,
+  channels: FollowedChannel[],
+  kinds: number[],
+): Promise<PassPlan> {
+  return channels.some(({ isBusy }) => isBusy)
+    ? planByCounts(session, channels, kinds).catch(() => WHOLE_PASS)
+    : WHOLE_PASS
+}
+
+async function planByCounts(
   { http, clock }: RelaySession,
   channels: FollowedChannel[],
   kinds: number[],
 ): Promise<PassPlan> {
-  if (!channels.some(({ isBusy }) => isBusy)) return { onlyNew: null, census: null }
   const now = clock.now()
   const filter = {
     kinds,
