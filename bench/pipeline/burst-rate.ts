@@ -20,7 +20,6 @@ export async function timeBurst(
   seconds: number,
 ): Promise<Burst> {
   const { community, bridge } = trial
-
   // What the bridge still does about earlier mentions stays out of this burst.
   await sleep(1000)
   const cpuFor = trial.meterCpu()

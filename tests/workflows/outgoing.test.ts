@@ -1,6 +1,5 @@
 import { createSigner, RelaySession } from '@waggle/buzz'
 import { guardedNetwork } from '@waggle/core/network'
-
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { callHttp } from '../../packages/workflow/src/connectors/call-http.ts'
 import { callMcp } from '../../packages/workflow/src/connectors/call-mcp.ts'

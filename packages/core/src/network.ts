@@ -11,7 +11,6 @@ export interface Network {
   fetch: typeof fetch
   /** For a fraction of the processor time of `fetch`. It follows no redirect and unpacks nothing. */
   request(url: string, options: Parameters<typeof request<null>>[1]): Promise<Dispatcher.ResponseData>
-
   /** For sockets that `fetch` does not open. Throws at once if the URL itself is not allowed. */
   lookupFor(url: URL): LookupFunction
 }

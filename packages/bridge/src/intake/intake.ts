@@ -2,7 +2,6 @@ import { groupBy } from '@waggle/core/collections'
 import { prepared } from '@waggle/db/prepared'
 import { loadChannels } from '../admission/channel-state.ts'
 import { leaseIsFree } from '../processes.ts'
-
 import { type SignerAddress, sessionKey } from '../sessions.ts'
 import type { RelayWorker, Stage } from '../worker.ts'
 import { FollowedChannel } from './followed-channel.ts'

@@ -30,7 +30,6 @@ export interface DuePart {
 }
 
 /** For each signer, the parts whose turn it is in their thread. The signer's lease is the claim, so nothing is written. */
-
 export const selectDueParts = prepared<[signerIds: string[], limits: number[], busyIds: string[]], DuePart>(`
   SELECT p.id, p."signerId", p.agent, p.purpose, p."messageId", p.part, p.parts, p."rootId", p."parentId", p.notify, p."sealedText",
     p."sealedEvent", p."eventId", p.attempts, c.community, c.uuid AS "channelUuid", c.active AS "isChannelActive",

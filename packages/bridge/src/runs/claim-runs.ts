@@ -32,7 +32,6 @@ export interface ClaimedRun {
   workflowVersion: number | null
   /** Null for a built-in workflow. */
   latestWorkflowVersion: number | null
-
   hasEffects: boolean
   cancelledBy: string | null
   /** What it replies to: the mention, or for a delegate the handoff. */
@@ -76,7 +75,6 @@ export const claimRuns = prepared<
     c.roster->>r.requester AS "requesterRole", r.attempts, r.retry,
     r.step, r.workflow, r."retryOfId", r."parentId", r."workflowVersion", r."hasEffects", r."cancelledBy",
     (SELECT max(version) FROM "WorkflowVersion" WHERE "tenantId" = r."tenantId" AND name = r.workflow) AS "latestWorkflowVersion",
-    
     coalesce(brief."eventId", i."eventId") AS "eventId", coalesce(brief."eventId", i."rootId") AS "rootId",
     CASE WHEN r."briefId" IS NULL THEN i."sealedEvent" ELSE brief."sealedEvent" END AS "sealedEvent",
     CASE WHEN r."briefId" IS NULL THEN i."sealedHistory" END AS "sealedHistory"

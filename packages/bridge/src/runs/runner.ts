@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-
 import { Pump } from '@waggle/core/loop'
 import { type MappingView, mappingView } from '../mappings/view.ts'
 import { BATCH_SIZE, type Stage, type Worker } from '../worker.ts'

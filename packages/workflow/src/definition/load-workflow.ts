@@ -1,7 +1,6 @@
 import type { RunJob } from '@waggle/bridge'
 import { digestOf } from '@waggle/core/digest'
 import type { Database, Transaction } from '@waggle/db'
-
 import { LRUCache } from 'lru-cache'
 import { BUILT_INS } from './built-ins.ts'
 import { type Workflow, workflowSchema } from './schema.ts'

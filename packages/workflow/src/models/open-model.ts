@@ -12,7 +12,6 @@ import { providerFetch } from './provider-fetch.ts'
 
 export interface OpenModel {
   model: LanguageModelV3
-
   /** To be kept out of whatever is logged or published. */
   secrets: string[]
   timeoutSeconds: number
