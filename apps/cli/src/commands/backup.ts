@@ -136,7 +136,7 @@ export function addBackupCommands(program: Program): void {
   program
     .command('resume')
     .description('after a restore, learn from the relay what was answered, and go on')
-    .addOption(reasonOption)
+    .addOption(reasonOption())
     .addHelpText('after', example("waggle resume --reason 'the old host is off'"))
     .action(async ({ reason }) => {
       print(

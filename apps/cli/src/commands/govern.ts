@@ -55,7 +55,7 @@ export function addRunCommands(program: Program): void {
     .description('stop a run')
     .command('cancel <id>')
     .description('end a run and its delegates; an action that has been sent is not undone')
-    .addOption(reasonOption)
+    .addOption(reasonOption())
     .addHelpText('after', example("waggle run cancel ID --reason 'asked by mistake'"))
     .action(async (id, { reason }) => {
       await withApi(program, (api) => api.governance.cancelRun.mutate({ id, reason }))
@@ -99,7 +99,7 @@ export function addActionCommands(program: Program): void {
     .description('record what became of an action whose outcome is unknown; it is never sent again')
     .option('--took-effect', 'the other system shows that it happened')
     .option('--no-effect', 'the other system shows that it did not')
-    .addOption(reasonOption)
+    .addOption(reasonOption())
     .addHelpText(
       'after',
       example("waggle action reconcile ID --took-effect --reason 'refund 8841 is in the ledger'"),

@@ -7,7 +7,8 @@ import { parseCount } from '../input.ts'
 import { print, printable, table } from '../output.ts'
 import type { Program } from '../program.ts'
 
-export const reasonOption = new Option('--reason <text>', 'why, for the audit log').makeOptionMandatory()
+export const reasonOption = (): Option<'--reason <text>', undefined, undefined, undefined, true> =>
+  new Option('--reason <text>', 'why, for the audit log').makeOptionMandatory()
 
 const CLOSINGS = [
   { verb: 'retry', done: 'Retried', description: 'run again, or send again', reason: 'the model is back' },
@@ -61,7 +62,7 @@ export function addDeadLetterCommands(program: Program): void {
     deadLetters
       .command(`${verb} <ids...>`)
       .description(`${description}, up to ${MAX_SELECTION} at once; exits 1 if any is refused`)
-      .addOption(reasonOption)
+      .addOption(reasonOption())
       .addHelpText('after', example(`waggle dead-letters ${verb} ID --reason '${sample}'`))
       .action(async (ids, { reason }) => {
         const result = await withApi(program, (api) => api.deadLetters[verb].mutate({ ids, reason }))
@@ -119,7 +120,7 @@ export function addChannelCommands(program: Program): void {
     command
       .command(`${verb} <name-or-uuid>`)
       .description(description)
-      .addOption(reasonOption)
+      .addOption(reasonOption())
       .addHelpText('after', example(`waggle channel ${verb} support --reason '${sample}'`))
       .action(async (channel, { reason }) => {
         const changed = await withApi(program, (api) => api.channels[verb].mutate({ channel, reason }))
