@@ -1,4 +1,4 @@
-import { chromium, type Page, type Request } from '@playwright/test'
+import { chromium, type Request } from '@playwright/test'
 import { findProgram } from '../../scripts/programs.js'
 import type { Defer } from '../scope.ts'
 import { millisecondsOf } from './timing.ts'
@@ -8,7 +8,6 @@ const IS_SETTLED = `new Promise((resolve) => requestAnimationFrame(() => request
   resolve(!document.querySelector('[role=status][aria-label=Loading]')))))`
 
 export interface Tab {
-  page: Page
   /** Milliseconds from navigation until every query is answered and drawn. Any error fails it. */
   open(address: string, cookie: string): Promise<number>
 }
@@ -52,5 +51,5 @@ export async function openTab(defer: Defer): Promise<Tab> {
     await context.addCookies(cookies)
     return millisecondsOf(() => load(address))
   }
-  return { page, open }
+  return { open }
 }

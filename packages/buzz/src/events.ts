@@ -54,12 +54,16 @@ export function eventHash(pubkey: string, { created_at, kind, tags, content }: E
   return hash('sha256', JSON.stringify([0, pubkey, created_at, kind, tags, content]), 'buffer')
 }
 
+/** Only then does its id stand for its author and all that it says. */
+export const isIntact = (event: ClaimedEvent): boolean =>
+  eventHash(event.pubkey, event).toString('hex') === event.id
+
+export const isIdSigned = ({ id, pubkey, sig }: ClaimedEvent): boolean =>
+  verifySignature(Buffer.from(id, 'hex'), pubkey, sig)
+
 export function verifyEvent(input: unknown): VerifiedEvent | null {
   const event = parseEvent(input)
-  if (!event) return null
-  const digest = eventHash(event.pubkey, event)
-  const holds = digest.toString('hex') === event.id && verifySignature(digest, event.pubkey, event.sig)
-  return holds ? freezeAsVerified(event) : null
+  return event && isIntact(event) && isIdSigned(event) ? freezeAsVerified(event) : null
 }
 
 export function freezeAsVerified(event: ClaimedEvent): VerifiedEvent {

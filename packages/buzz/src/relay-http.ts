@@ -1,4 +1,5 @@
-import { createHash, randomUUID } from 'node:crypto'
+import { randomUUID } from 'node:crypto'
+import { sha256Hex } from '@waggle/core/ids'
 import { withDeadline } from '@waggle/core/loop'
 import { readAtMost } from '@waggle/core/streams'
 import { z } from 'zod'
@@ -139,7 +140,7 @@ export class RelayHttp {
     const tags = [
       ['u', this.#origin + path],
       ['method', 'POST'],
-      ['payload', createHash('sha256').update(body).digest('hex')],
+      ['payload', sha256Hex(body)],
       // The relay accepts a token once, and equal requests in one second would share an id.
       ['nonce', randomUUID()],
     ]

@@ -1,8 +1,8 @@
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
 import pLimit from 'p-limit'
-import { type ClaimedEvent, freezeAsVerified, type VerifiedEvent } from './events.ts'
-import { isGenuine, isIntact, isKnown, remember } from './known-signatures.ts'
+import { type ClaimedEvent, freezeAsVerified, isIntact, type VerifiedEvent } from './events.ts'
+import { isGenuine, isKnown, remember } from './known-signatures.ts'
 
 /** Fewer than this are done sooner where they are. */
 const WORTH_A_THREAD = 16
